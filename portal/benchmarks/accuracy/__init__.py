@@ -7,6 +7,7 @@ from pathlib import Path
 
 from portal.benchmarks import Figures
 from portal.benchmarks._peer import peer_command
+from portal.benchmarks.accuracy.arguments import read_arguments
 from portal.benchmarks.accuracy.results import Attempt, Results
 from portal.benchmarks.accuracy.scores import OURS, PEER, figures, table
 from portal.benchmarks.accuracy.trial import Trial, attempt_within
@@ -25,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="FOLDER", type=Path, help="holds a folder for each project")
     parser.add_argument("--peer", metavar="PATH", type=Path, help="another translator, run as PATH -inplace FILE...")
     parser.add_argument("--only", metavar="GLOB", action="append", help="projects to take, by name; may be repeated")
+    parser.add_argument("--arguments", metavar="FILE", type=Path, help="a TOML table of runs, by project")
     parser.add_argument("--build-only", action="store_true", help="compile both sides, and run nothing")
     parser.add_argument("--seconds", type=float, default=600, help="the limit for each port (default: 600)")
     parser.add_argument("--results", metavar="FILE", type=Path, help="keeps each result as it comes, to resume from")
@@ -40,6 +42,7 @@ def measure(arguments: argparse.Namespace) -> Figures:
     peers = {OURS: [], **({PEER: peer_command(arguments.peer)} if arguments.peer else {})}
     plans = _model_plan(arguments)
     peers |= {name: [] for name in plans}
+    runs = read_arguments(arguments.arguments) if arguments.arguments else {}
     results = Results(arguments.results)
     usable_toolchain()
     attempts: dict[str, list[Attempt]] = {translator: [] for translator in peers}
@@ -54,6 +57,7 @@ def measure(arguments: argparse.Namespace) -> Figures:
                 # No port can match an original that does not run, so a peer's is then only built.
                 is_judged = not arguments.build_only and (translator == OURS or ours.original_runs)
                 trial = Trial(arguments.folder.resolve(), name, translator, peer, is_judged, plans.get(translator))
+                trial = replace(trial, runs=runs.get(name, ()))
                 attempt = replace(attempt_within(arguments.seconds, trial), judged=not arguments.build_only)
                 if not (is_judged or arguments.build_only or attempt.reason):
                     attempt = replace(attempt, reason="The original does not run.")

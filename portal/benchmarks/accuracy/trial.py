@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from portal.benchmarks.accuracy.arguments import Runs, set_runs
 from portal.benchmarks.accuracy.results import Attempt
 from portal.commands._terminal import say
 from runners.compilers.builder import Builder
@@ -46,6 +47,7 @@ class Trial:
     peer: list[str]  # empty for our own rules
     judged: bool
     plan: Plan | None = None  # for the environment's model, after the rules
+    runs: Runs = ()  # in place of its build files'
 
 
 def attempt_within(seconds: float, trial: Trial) -> Attempt:
@@ -66,6 +68,8 @@ def _work(trial: Trial, attempt: Attempt, scratch: Path) -> Iterator[Attempt]:
 def _steps(trial: Trial, attempt: Attempt, scratch: Path, toolchain: Toolchain) -> Iterator[Attempt]:
     source, out, builder = scratch / "original", scratch / "port", Builder(toolchain)
     stage(trial.folder / trial.name, source, toolchain)
+    if trial.runs:
+        set_runs(source, trial.runs, toolchain)
     with opened(source) as original:
         ours = propose_all(original.tree, in_place_target())
         yield (attempt := replace(attempt, category=posixpath.dirname(trial.name) or _main_subject(ours)))
