@@ -125,3 +125,4 @@ class Replay:
     printed: bytes = b""
     ticks: int = 0
     races: tuple[Race, ...] = field(default=())
+    divides_by_zero: bool = False  # an integer; only `emu-sm90` says

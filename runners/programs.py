@@ -34,6 +34,7 @@ class RunRequest:
     tick_budget: int | None = None  # past this much work in all, launches are only sampled; None runs everything
     seconds: float = 120
     whole_launches: int | None = None  # past this many, launches are only sampled, whatever the budget
+    shared_bytes: int | None = None  # a block's limit on an emulator, in place of its chip's
 
 
 @dataclass(frozen=True, slots=True)

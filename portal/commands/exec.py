@@ -39,7 +39,7 @@ _HIP_HEADER = re.compile(rb'#\s*include\s*[<"]hip\w*[/.]')
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s DIR --on DEVICE [--program NAME] [-- ARGS]"
+    parser.usage = "%(prog)s DIR --on DEVICE [--program NAME] [--in-step] [-- ARGS]"
     parser.set_defaults(passed_on=[])
     parser.epilog = "The words after -- are the program's arguments."
     parser.add_argument("source", metavar="DIR", type=Path, help="a folder, an archive or one file")
@@ -47,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--on", metavar="DEVICE", required=True, choices=(*DEVICE_NAMES, *GPU_NAMES, *WAFERS), help="%(choices)s"
     )
     parser.add_argument("--program", metavar="NAME", help="which one to run, if the project has several")
+    parser.add_argument("--in-step", action="store_true", help="on an emulator, keep the lanes of a warp in step")
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -68,7 +69,10 @@ def _execute(arguments: argparse.Namespace, gpu: Attached | None) -> int:
             project = Project(intake.tree)
             program = _chosen(find_programs(project, toolchain), arguments.program)
             sources = sources_of(project, program.units)
-            device = _real(gpu, toolchain, sources) if gpu else open_device(arguments.on, toolchain)
+            if gpu:
+                device = _real(gpu, toolchain, sources)
+            else:
+                device = open_device(arguments.on, toolchain, in_step=arguments.in_step)
             executable = _built(device, program, sources)
             request = replace(UNBOUNDED, arguments=tuple(arguments.passed_on))
             run = device.run(executable, intake.tree, request, _console())

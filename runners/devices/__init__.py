@@ -10,8 +10,11 @@ DEVICE_NAMES = (*_EMULATED, RDNA3_DEVICE)  # those that every machine has
 GPU_NAMES = ("nvidia", "amd")
 
 
-def open_device(name: str, toolchain: Toolchain) -> Device:
-    """Costs nothing until it is used. A device may be shared between threads. Raises NoGpu for one that is absent."""
+def open_device(name: str, toolchain: Toolchain, *, in_step: bool = False) -> Device:
+    """Costs nothing until it is used. A device may be shared between threads. Raises NoGpu for one that is absent.
+
+    `in_step` is for the emulators that let a lane run ahead of its wave. The other devices never do.
+    """
     # Imported here, since both kinds import `base` from this package.
     if name in GPU_NAMES:
         from runners.devices.gpu import GpuDevice
@@ -26,4 +29,4 @@ def open_device(name: str, toolchain: Toolchain) -> Device:
 
     if name not in _EMULATED:
         raise ValueError(f"There is no device called {name}. There are {', '.join((*DEVICE_NAMES, *GPU_NAMES))}.")
-    return EmulatedDevice(name, _EMULATED[name], toolchain)
+    return EmulatedDevice(name, _EMULATED[name], toolchain, in_step=in_step)

@@ -26,14 +26,20 @@ _TREE = "tree"  # within the sandbox's work folder, which is also its /tmp
 
 
 class EmulatedDevice:
-    def __init__(self, name: str, architecture: str, toolchain: Toolchain, chip: str = "") -> None:
-        """`chip` is the runtime's name for it, if that is another."""
+    def __init__(
+        self, name: str, architecture: str, toolchain: Toolchain, chip: str = "", *, in_step: bool = False
+    ) -> None:
+        """`chip` is the runtime's name for it, if that is another.
+
+        With `in_step`, the lanes of a wave make each access to memory together, as hardware's do, which is slower.
+        """
         self.name = name
         self._chip = chip or name
         self.architecture = architecture
         self._toolchain = toolchain
         self._steps = steps = Steps(toolchain)
-        self._vendor: Vendor = Cuda(steps) if architecture == ORIGINAL_ARCHITECTURE else Hip(steps, architecture)
+        is_cuda = architecture == ORIGINAL_ARCHITECTURE
+        self._vendor: Vendor = Cuda(steps, in_step=in_step) if is_cuda else Hip(steps, architecture, in_step=in_step)
 
     def prepare(self) -> None:
         self._vendor.prepare()

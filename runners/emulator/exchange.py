@@ -42,6 +42,7 @@ def run_environment(device_name: str, request: RunRequest) -> dict[str, str]:
         "RECORD": int(request.record),
         "TICK_BUDGET": request.tick_budget,
         "WHOLE_LAUNCHES": request.whole_launches,
+        "SHARED_BYTES": request.shared_bytes,
     }
     return {f"CROSSWARP_{name}": str(value) for name, value in settings.items() if value is not None}
 
@@ -115,11 +116,12 @@ def _result(job: Job, number: int, outcome: Outcome, limits: Limits) -> Replay:
 
 
 def _decode(job: Job, result: Reader) -> Replay:
-    fault, ticks, printed = result.fault(), result.word(), result.blob()
+    fault, ticks, divides_by_zero, printed = result.fault(), result.word(), result.flag(), result.blob()
     races = tuple(Race(message, same_wave) for same_wave in (False, True) if (message := result.text()))
     memory = result.pages()
     marks = result.rows(len(memory.addresses))
-    return Replay(fault and replace(fault, kernel=job.launch.kernel), memory, marks, printed, ticks, races)
+    fault = fault and replace(fault, kernel=job.launch.kernel)
+    return Replay(fault, memory, marks, printed, ticks, races, divides_by_zero)
 
 
 def _why_no_result(number: int, outcome: Outcome, limits: Limits) -> tuple[FaultKind, str]:

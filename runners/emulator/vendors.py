@@ -45,15 +45,16 @@ class Cuda:
     name: Literal["cuda", "hip"] = "cuda"
     openmp_library = "-lgomp"
 
-    def __init__(self, steps: Steps) -> None:
+    def __init__(self, steps: Steps, *, in_step: bool = False) -> None:
         self._steps = steps
+        self._in_step = in_step
 
     def prepare(self) -> None:
         pass
 
     def module(self, sources: Sources, *, with_host: bool) -> Lowered:
         ptx = (self._whole(sources) if with_host else self._device_only(sources))[PTX]
-        return ptx_module(self._steps, ptx, module_id(sources.entry), sources)
+        return ptx_module(self._steps, ptx, module_id(sources.entry), sources, in_step=self._in_step)
 
     def host_object(self, sources: Sources) -> bytes:
         return self._whole(sources)[OBJECT]
@@ -88,8 +89,9 @@ class Hip:
     name: Literal["cuda", "hip"] = "hip"
     openmp_library = "-lomp"
 
-    def __init__(self, steps: Steps, architecture: str) -> None:
+    def __init__(self, steps: Steps, architecture: str, *, in_step: bool = False) -> None:
         self._steps = steps
+        self._in_step = in_step
         self._architecture = architecture
 
     def prepare(self) -> None:
@@ -101,9 +103,9 @@ class Hip:
 
         def make() -> Lowered:
             quick = with_precompiled(steps.toolchain, sources, chip)
-            return lower_amdgpu(steps.toolchain, quick, [f"-cuid={module}"], chip, module)
+            return lower_amdgpu(steps.toolchain, quick, [f"-cuid={module}"], chip, module, in_step=self._in_step)
 
-        return _lowered(steps, steps.key(chip, front_end, hip_options(sources), sources.digest), make)
+        return _lowered(steps, steps.key(chip, self._in_step, front_end, hip_options(sources), sources.digest), make)
 
     def host_object(self, sources: Sources) -> bytes:
         def make() -> Files:
@@ -124,15 +126,19 @@ class Hip:
         return _compiled(self._steps, command, sources, OBJECT)[OBJECT]
 
 
-def ptx_module(steps: Steps, ptx: bytes, module: str, sources: Sources | None = None) -> Lowered:
+def ptx_module(
+    steps: Steps, ptx: bytes, module: str, sources: Sources | None = None, *, in_step: bool = False
+) -> Lowered:
     """`sources` are those that it was compiled from, if they are known."""
     front_end, folders = source_hash("emulator/ptx/**/*", *_MODULE_HEADERS), sources.include_dirs if sources else None
 
     def path_of(name: str) -> str:
         return project_path(name, sources) if sources else ""
 
-    key = steps.key("ptx", front_end, module, folders, ptx)
-    return _lowered(steps, key, lambda: lower_ptx(steps.toolchain, ptx.decode(errors="replace"), module, path_of))
+    def make() -> Lowered:
+        return lower_ptx(steps.toolchain, ptx.decode(errors="replace"), module, path_of, in_step=in_step)
+
+    return _lowered(steps, steps.key("ptx", in_step, front_end, module, folders, ptx), make)
 
 
 def _redirect(registration: str, sources: Sources) -> list[str]:

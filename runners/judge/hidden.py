@@ -54,7 +54,7 @@ def _is_usable(hidden: Reference, known: Reference) -> bool:
     """The change must not have led the original into behaviour that it never has, and that no port need copy."""
 
     def trouble(reference: Reference) -> bool:
-        return any(replay.fault or replay.races for replay in reference.replays)
+        return any(replay.fault or replay.races or replay.divides_by_zero for replay in reference.replays)
 
     if hidden.fault or (trouble(hidden) and not trouble(known)) or (known.is_stable and not hidden.is_stable):
         return False
@@ -77,7 +77,7 @@ def _variants(known: Reference, scalars: Sequence[Declared], random: Random, *, 
                     if floats if column.format else any(each is other for other in integers_of):
                         old = column.read(data)
                         new = (move if column.format else change)(old, random)
-                        column.write(data, _ordered_like(old, new, column.slots) if order else new)
+                        column.write(data, ordered_like(old, new, column.slots) if order else new)
             parts.append((each.window, data))
         arguments = _moved_floats(known.launch.arguments, scalars, random) if floats else known.launch.arguments
         return replace(known.launch, memory=joined(parts), arguments=arguments)
@@ -144,7 +144,7 @@ def _moved_fields(struct: bytes, random: Random) -> bytes:
     return data.tobytes()[: len(struct)]
 
 
-def _ordered_like(old: Values, new: Values, slots: Values) -> Values:
+def ordered_like(old: Values, new: Values, slots: Values | None) -> Values:
     """A sorted table stays sorted, for the searches and row offsets that rely on it.
 
     The ends of each stretch of `slots` stay as they are, so it still fits between the entries that nothing read.
@@ -152,11 +152,14 @@ def _ordered_like(old: Values, new: Values, slots: Values) -> Values:
     rising, falling = (old[1:] >= old[:-1]).all(), (old[1:] <= old[:-1]).all()
     if len(old) < FEWEST_SORTED or rising == falling:
         return new
+    ordered = np.sort(new)[:: 1 if rising else -1]
+    if slots is None:
+        return ordered
     gaps = np.diff(slots) > 1
     firsts, lasts = np.append(True, gaps), np.append(gaps, True)
     stretch = np.cumsum(firsts) - 1
     ends = old[firsts][stretch], old[lasts][stretch]
-    ordered = np.clip(np.sort(new)[:: 1 if rising else -1], np.minimum(*ends), np.maximum(*ends))
+    ordered = np.clip(ordered, np.minimum(*ends), np.maximum(*ends))
     return np.where(firsts | lasts, old, ordered)
 
 

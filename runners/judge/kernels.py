@@ -11,9 +11,12 @@ from runners.judge.hidden import hidden_references
 from runners.judge.names import counterpart, instance_name, renamed
 from runners.judge.outcomes import Outcome, agrees, combined, unproven
 from runners.judge.reference import ORDERS, Original, Reference, references
+from runners.judge.wide import wide_reference
 from runners.launch_changes import LaunchChange
 from runners.launches import Launch
 from runners.verdicts import Verdict
+
+NOTHING_DONE = unproven("A kernel that does nothing would pass too: the original changes nothing, or gives only NaN.")
 
 
 @dataclass(frozen=True)
@@ -62,14 +65,22 @@ class InstanceTrial:
     @cached_property
     def hidden(self) -> list[tuple[str, Reference]]:
         best_first = sorted(self.usable, key=lambda case: not (case[1].is_telling and case[1].is_stable))
-        for title, reference in best_first[:2]:
-            if found := hidden_references(self._original, reference, self._scalars, self._seed):
-                return [(f"a hidden input made from {title}", each) for each in found]
-        return []
+        found: list[tuple[str, Reference]] = []
+        for title, known in best_first[:2]:
+            near = [] if found else hidden_references(self._original, known, self._scalars, self._seed)
+            found += [(f"a hidden input made from {title}", each) for each in near]
+        for title, known in best_first[:1]:
+            if known.is_telling and (wide := wide_reference(self._original, known, self._seed)):
+                found.append((f"a hidden input of a wide range, made from {title}", wide))
+        return found
 
     @property
     def is_telling(self) -> bool:
         return any(reference.is_telling for _, reference in (*self.usable, *self.hidden))
+
+    @property
+    def is_left_to_chance(self) -> bool:
+        return any(reference.is_left_to_chance for _, reference in self.usable)
 
     def judge(self, port: Port, *, demand_hidden: bool) -> Outcome:
         if not self.usable:
@@ -91,9 +102,7 @@ class InstanceTrial:
         yield from self._replayed(port, kernel, self.usable)
         yield from self._replayed(port, kernel, self.hidden)
         if not self.is_telling:
-            yield unproven(
-                "A kernel that does nothing would pass too: the original changes nothing, or gives only NaN."
-            )
+            yield NOTHING_DONE
         elif not self.hidden and any(reference.reads_input for _, reference in self.usable):
             reason = "No hidden input was found that the original accepts and that changes its output."
             yield unproven(reason) if demand_hidden else agrees(reason)

@@ -13,6 +13,7 @@ from runners.judge.outcomes import Outcome, agrees, combined, differs, unproven
 from runners.judge.text import compare_text
 from runners.judge.values import Expectation, mismatch
 from runners.launches import Buffer, Conditions, Element, FaultKind, Launch, Mark, Order, Pages, Replay, Rounding
+from runners.verdicts import Verdict
 
 # Each has its own poison, so that a result which rests on unwritten shared memory changes between them.
 ORDERS = (
@@ -24,6 +25,7 @@ ROUNDINGS = (Conditions(rounding=Rounding.UP, poison=POISON), Conditions(roundin
 COPIED_SIZES = (1e-20, 1e20)  # outside which a float's bits may as well be a small integer's
 # A port that works this much harder than its original is taken to hang.
 HANG_FACTOR, HANG_MARGIN = 200, 50_000_000
+DIVIDES_BY_ZERO = "The original divides an integer by zero, to which each chip has its own answer."
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,11 @@ class Reference:
         return not any(expectation.unstable.any() for _, expectation in self._expectations)
 
     @property
+    def is_left_to_chance(self) -> bool:
+        """Whether the order of threads decides some values, and not just where they lie."""
+        return any(expectation.is_left_to_chance for _, expectation in self._expectations)
+
+    @property
     def _may_stray(self) -> bool:
         """In another order, a right port may follow an index from memory that a sample lacks, or that is poisoned."""
         if self.launch.blocks is not None:
@@ -127,7 +134,10 @@ class Reference:
 
     def judge(self, replays: Sequence[Replay]) -> Outcome:
         """`replays` are a port's, of `port_jobs`."""
-        return combined(self._outcomes(replays))
+        outcome = combined(self._outcomes(replays))
+        if outcome.verdict is Verdict.DIFFERS and self.replays[0].divides_by_zero:
+            return replace(outcome, reason=f"{outcome.reason} {DIVIDES_BY_ZERO}")
+        return outcome
 
     def is_unlike(self, other: "Reference") -> bool:
         """Whether this reference would catch a kernel that always gave the other's results."""

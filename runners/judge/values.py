@@ -99,6 +99,12 @@ class Expectation:
         if not wrong.any():
             return agrees(f"{self.name} agrees to within what another rounding mode does to the original.")
 
+        if (
+            wrong.sum() <= MOST_ROUNDED_SHARE * len(got)
+            and self._close(got, self.values, self._usual(others))[wrong].all()
+        ):
+            return agrees(f"{self.name} agrees to within what another rounding mode does to most of its elements.")
+
         strays = wrong & ~sensitive
         if STRAY_RATIO * strays.sum() > sensitive.sum() + unstable:
             return differs(self._mismatch(got, self.values, strays))
@@ -144,6 +150,15 @@ class Expectation:
         with np.errstate(invalid="ignore", over="ignore"):
             spread: Values = np.nan_to_num(np.abs(np.stack(runs) - self.values), posinf=0).max(axis=0)
         return spread
+
+    def _usual(self, runs: Sequence[Values]) -> Values | float:
+        """The median element's spread, in proportion. A few runs move some elements far less, by chance."""
+        if self.column.format is None:
+            return 0.0
+        spread, sizes = self._spread(runs), np.abs(self.values)
+        with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
+            share = float(np.median(np.nan_to_num(spread / sizes, posinf=0)))
+            return np.where(spread, min(share, self.column.format.loosest / SPREAD_FACTOR) * sizes, 0)
 
     def _moved_too_far(self, runs: Sequence[Values]) -> Flags:
         format_ = self.column.format

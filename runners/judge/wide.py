@@ -10,7 +10,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from runners.judge.elements import Bytes, FloatFormat, Values, columns, typical_size
-from runners.judge.hidden import TICK_FACTOR, TICK_MARGIN, Random, address_bytes, describes_a_texture
+from runners.judge.hidden import TICK_FACTOR, TICK_MARGIN, Random, address_bytes, describes_a_texture, ordered_like
 from runners.judge.memory import joined
 from runners.judge.reference import Original, Reference, Touched, references
 from runners.launches import Conditions, Launch, Pages
@@ -63,7 +63,7 @@ def wide_reference(original: Original, known: Reference, seed: int) -> WideRefer
     random = np.random.default_rng([seed, 2])
     for largest in LARGEST:
         for signs in ((-1, 1), (1,)):
-            launch = _with_floats(known, partial(_drawn, random, largest, signs))
+            launch = _with_floats(known, partial(_drawn, random, largest, signs), keep_order=True)
             (plain,) = references(original, [launch], TICK_FACTOR * known.replays[0].ticks + TICK_MARGIN)
             wide = WideReference(original, launch, plain.replays)
             if not wide.fault and wide.is_well_conditioned and wide.is_unlike(known):
@@ -87,11 +87,16 @@ def _inputs(reference: Reference) -> Iterator[Touched]:
             yield each
 
 
-def _with_floats(reference: Reference, change: Callable[[Values, FloatFormat], Values]) -> Launch:
+def _with_floats(
+    reference: Reference, change: Callable[[Values, FloatFormat], Values], *, keep_order: bool = False
+) -> Launch:
     data = {id(each): each.window.data(reference.launch.memory) for each in reference.buffers}
     for each in _inputs(reference):
         own = data[id(each)]
         for column in columns(each.read & ~address_bytes(own), each.elements, each.declared):
             if column.format:
-                column.write(own, change(column.read(own), column.format))
+                old = column.read(own)
+                new = change(old, column.format)
+                is_whole = len(old) * column.size == each.window.buffer.size
+                column.write(own, ordered_like(old, new, None if is_whole else column.slots) if keep_order else new)
     return replace(reference.launch, memory=joined([(each.window, data[id(each)]) for each in reference.buffers]))

@@ -181,6 +181,8 @@ class Search:
         plain, other_poison, reverse = replays
         if failure := next(filter(None, map(_misbehaviour, replays)), None):
             return failure
+        if plain.divides_by_zero:
+            return Failure("divides an integer by zero")
         written = plain.marks & Mark.WRITTEN != 0
         if not plain.printed and not (written & (plain.memory.data != _before(launch, plain))).any():
             return Failure("changes nothing")

@@ -9,7 +9,7 @@ from typing import Any
 
 from runners.devices.base import BuildFailed, DeviceCode, KernelEntry
 from runners.emulator.modules import module_id
-from runners.judge.kernels import Case, InstanceTrial, Port
+from runners.judge.kernels import NOTHING_DONE, Case, InstanceTrial, Port
 from runners.judge.names import bare_name, counterpart, instance_name, neutral
 from runners.judge.outcomes import Outcome, combined, unproven
 from runners.launch_changes import LaunchChange
@@ -25,6 +25,7 @@ from translations.proving.declarations import declared_original, scalars
 from translations.proving.memo import digest
 from translations.proving.proofs import Proof, listed, not_run, summed_up
 from translations.proving.rig import Compilable, Rig, side_by_side
+from translations.proving.stepping import Tried, in_step_if_needed
 from translations.scanning.units import LaunchSite, Unit
 
 MOST_PROGRAMS = 3
@@ -73,6 +74,7 @@ class _Result:
     coverage: str
     partial: bool
     harness: list[dict[str, Any]] = field(default_factory=list)
+    by_chance: bool = False
 
     @property
     def verdict(self) -> Verdict:
@@ -80,12 +82,16 @@ class _Result:
 
 
 def prove_kernel(rig: Rig, subject: Subject) -> Proof:
+    return in_step_if_needed(rig, lambda each: _try_kernel(each, subject))
+
+
+def _try_kernel(rig: Rig, subject: Subject) -> Tried:
     try:
         instances = _instances(rig, subject)
     except BuildFailed as failure:
-        return not_run(f"Builds, but the emulator cannot run the original. {failure}")
+        return Tried(not_run(f"Builds, but the emulator cannot run the original. {failure}"))
     if not instances:
-        return not_run("Builds, but no instance of it was found to run.")
+        return Tried(not_run("Builds, but no instance of it was found to run."))
     instances.sort(key=lambda instance: not instance.cases)
     results = [_prove(rig, subject, instance) for instance in instances[:MOST_INSTANCES]]
     left_out = [instance_name(instance.kernel) for instance in instances[MOST_INSTANCES:]]
@@ -101,7 +107,7 @@ def prove_kernel(rig: Rig, subject: Subject) -> Proof:
     by_name = defaultdict(list)
     for result in counted:
         by_name[bare_name(result.kernel)].append(result.verdict)
-    return Proof(
+    proof = Proof(
         *summed_up(chips, "Computes what the original does"),
         chips=chips,
         coverage=(*(result.coverage for result in results), *([f"Not run: {listed(left_out)}."] if left_out else [])),
@@ -109,6 +115,7 @@ def prove_kernel(rig: Rig, subject: Subject) -> Proof:
         kernels={name: worst(verdicts) for name, verdicts in by_name.items()},
         harness=next((result.harness for result in results if result.harness), []),
     )
+    return Tried(proof, any(result.by_chance for result in counted))
 
 
 def _named(result: _Result, chip: str, among_several: bool) -> Outcome:
@@ -197,8 +204,13 @@ def _prove(rig: Rig, subject: Subject, instance: _Instance) -> _Result:
         if recorded and recorded.verdict is not Verdict.COMPILES:
             return recorded
         harnessed = _with_harness(rig, subject, instance, ports, digest(port_keys))
-        # A harness may show a fault that the program's own launches could not, but does not lift their doubts.
-        return harnessed if recorded is None or harnessed.verdict is Verdict.DIFFERS else recorded
+        if recorded is None or harnessed.verdict is Verdict.DIFFERS:
+            return harnessed
+        # Launches that do nothing are as good as none. Any other doubt that they raise stands.
+        if harnessed.verdict is Verdict.MATCHES and all(each == NOTHING_DONE for each in recorded.chips.values()):
+            coverage = f"{harnessed.coverage} The program's own launches agree too, but change nothing."
+            return replace(harnessed, coverage=coverage, partial=harnessed.partial or recorded.partial)
+        return recorded
 
     hints = (subject.unit.text, subject.launch_sites, subject.harness, subject.demand_hidden, subject.launch_change)
     return rig.proofs.get((instance.code.key, instance.kernel, instance.recordings, port_keys, hints), compute)
@@ -266,4 +278,6 @@ def _judge(rig: Rig, subject: Subject, instance: _Instance, ports: dict[str, Por
     chips = dict(zip(ports, side_by_side(judge, ports.values()), strict=True))
     covered = [*instance.coverage, *([f"{hidden} hidden input{'s' * (hidden > 1)}"] if hidden else [])]
     coverage = " ".join([f"{instance_name(instance.kernel)}: {'; '.join(covered)}.", *trial.skipped])
-    return _Result(instance.kernel, chips, coverage, instance.partial or bool(trial.skipped))
+    return _Result(
+        instance.kernel, chips, coverage, instance.partial or bool(trial.skipped), [], trial.is_left_to_chance
+    )

@@ -1,9 +1,10 @@
 """Proves a whole program, by running the original and the port from start to end."""
 
+import re
 from functools import cache, partial
 
 from runners.devices.base import BuildFailed, Executable, KernelEntry
-from runners.judge.outcomes import Outcome, combined, unproven
+from runners.judge.outcomes import Outcome, agrees, combined, unproven
 from runners.judge.programs import PORT_RUN, OriginalRun, judge_run
 from runners.judge.reference import Reference, references
 from runners.launches import Conditions
@@ -13,16 +14,27 @@ from translations.programs.sources import sources_of
 from translations.proving.declarations import declared_original
 from translations.proving.proofs import Proof, not_run, summed_up
 from translations.proving.rig import RUN_SECONDS, TICK_BUDGET, Rig, side_by_side
+from translations.proving.stepping import Tried, in_step_if_needed
 
 # The port may do this many times the original's work before it is taken to hang.
 PORT_WORK_FACTOR = 10
 NOT_COMPARED = "not compared."  # in the coverage of a run in which the original failed
+AMD_SHARED_BYTES = 64 * 1024
+OTHER_LIMIT = (
+    "The program acts on how much shared memory a block may have. The port does what the original does when that is "
+    f"AMD's {AMD_SHARED_BYTES >> 10} KB."
+)
+_SHARED_LIMIT = re.compile(rb"[sS]haredMem(?:ory)?Per(?:Block|Multiprocessor)")
 
 
 def prove_program(rig: Rig, program: Program) -> Proof:
+    return in_step_if_needed(rig, lambda each: _try_program(each, program))
+
+
+def _try_program(rig: Rig, program: Program) -> Tried:
     ported = rig.port_programs.get(program.name)
     if ported is None:
-        return Proof(Verdict.FAILS, f"The port has no program that answers to {program.name}.")
+        return Tried(Proof(Verdict.FAILS, f"The port has no program that answers to {program.name}."))
     sources = sources_of(rig.port.project, ported.units)
 
     def build(chip: str | None) -> Executable | BuildFailed:
@@ -34,8 +46,8 @@ def prove_program(rig: Rig, program: Program) -> Proof:
     original, *ports = side_by_side(build, [None, *rig.chips])
     if isinstance(original, BuildFailed):
         if original.unsupported:
-            return not_run(f"The emulator cannot build the original. {original}")
-        return Proof(Verdict.UNCHECKED, f"The original does not build as a program here. {original}")
+            return Tried(not_run(f"The emulator cannot build the original. {original}"))
+        return Tried(Proof(Verdict.UNCHECKED, f"The original does not build as a program here. {original}"))
     built = dict(zip(rig.chips, ports, strict=True))
     keys = [(chip, port.key if isinstance(port, Executable) else str(port)) for chip, port in built.items()]
     parts = (original.key, program, ported.folder, keys, rig.original.identity, rig.port.identity)
@@ -50,9 +62,10 @@ def original_runs(rig: Rig, program: Program) -> bool:
         return False
 
 
-def _prove(rig: Rig, program: Program, executable: Executable, ports: dict[str, Executable | BuildFailed]) -> Proof:
+def _prove(rig: Rig, program: Program, executable: Executable, ports: dict[str, Executable | BuildFailed]) -> Tried:
     runs = {arguments: _original_run(rig, executable, arguments) for arguments in program.runs}
     usable = {arguments: run for arguments, run in runs.items() if not run.problem}
+    asks_for_limit = any(map(_SHARED_LIMIT.search, sources_of(rig.original.project, program.units).values()))
 
     def judge(chip: str) -> Outcome:
         port = ports[chip]
@@ -64,19 +77,31 @@ def _prove(rig: Rig, program: Program, executable: Executable, ports: dict[str, 
             )
         if not usable:
             return unproven(next(iter(runs.values())).problem)
-        return combined(_judge_run(rig, chip, port, arguments, run) for arguments, run in usable.items())
+        return combined(judge_one(chip, port, arguments) for arguments in usable)
+
+    def judge_one(chip: str, port: Executable, arguments: tuple[str, ...]) -> Outcome:
+        outcome = _judge_run(rig, chip, port, arguments, usable[arguments])
+        if outcome.verdict is not Verdict.MATCHES and asks_for_limit:
+            told = _original_run(rig, executable, arguments, AMD_SHARED_BYTES)
+            if not told.problem and (again := _judge_run(rig, chip, port, arguments, told)).verdict is Verdict.MATCHES:
+                return agrees(*again.allowances, OTHER_LIMIT)
+        return outcome
 
     chips = dict(zip(ports, side_by_side(judge, ports), strict=True))
     sampled = any(run.run.sampled for run in usable.values())
     agreement = (
         "Sets up and launches what the original does" if sampled else "The whole program does what the original does"
     )
-    return Proof(
+    proof = Proof(
         *summed_up(chips, agreement),
         chips=chips,
         coverage=tuple(f"“{' '.join((program.name, *arguments))}”: {_covered(run)}" for arguments, run in runs.items()),
         partial=sampled or len(usable) < len(runs),
     )
+    # Replays cost time, so a plain match does without them.
+    is_doubted = proof.verdict is not Verdict.MATCHES or rig.is_in_step
+    launches = (each for run in runs.values() for each in run.references() if not each.fault)
+    return Tried(proof, is_doubted and any(each.is_left_to_chance for each in launches))
 
 
 def _judge_run(rig: Rig, chip: str, port: Executable, arguments: tuple[str, ...], original: OriginalRun) -> Outcome:
@@ -92,8 +117,10 @@ def _judge_run(rig: Rig, chip: str, port: Executable, arguments: tuple[str, ...]
     return judge_run(original, rig.chips[chip].run(port, rig.port.project.tree, request), port.code)
 
 
-def _original_run(rig: Rig, executable: Executable, arguments: tuple[str, ...]) -> OriginalRun:
-    run = rig.run(executable, arguments)
+def _original_run(
+    rig: Rig, executable: Executable, arguments: tuple[str, ...], shared_bytes: int | None = None
+) -> OriginalRun:
+    run = rig.run(executable, arguments, shared_bytes=shared_bytes)
 
     def text_of(kernel: KernelEntry) -> str:
         file = rig.original.project.file(kernel.path) if kernel.path else None
@@ -106,7 +133,7 @@ def _original_run(rig: Rig, executable: Executable, arguments: tuple[str, ...]) 
         return references(original, [launch for launch in run.launches if not launch.problem])
 
     def rerun(conditions: Conditions) -> Run:
-        return rig.run(executable, arguments, conditions, original.whole_launches)
+        return rig.run(executable, arguments, conditions, original.whole_launches, shared_bytes)
 
     original = OriginalRun(executable.code, run, rerun, recorded)
     return original

@@ -56,14 +56,25 @@ class Rig:
         port_programs: Mapping[str, Program],
         architectures: Sequence[str],
         toolchain: Toolchain,
+        *,
+        in_step: bool = False,
     ) -> None:
         self.original, self.port = original, port
         self.programs, self.port_programs = programs, port_programs
-        self.device = open_device(ORIGINAL_DEVICE, toolchain)
-        self.chips = {architecture: open_device(f"emu-{architecture}", toolchain) for architecture in architectures}
+        self.device = open_device(ORIGINAL_DEVICE, toolchain, in_step=in_step)
+        self.chips = {chip: open_device(f"emu-{chip}", toolchain, in_step=in_step) for chip in architectures}
+        self.is_in_step, self._architectures, self._toolchain = in_step, architectures, toolchain
         self.proofs = Memo("proofs", GB // 8, shelves=256)
         self._runs = Memo("runs", 4 * GB, shelves=16)
         self._built: dict[str, Executable | BuildFailed] = {}
+
+    @cached_property
+    def in_step(self) -> "Rig | None":
+        """The same, with the lanes of a wave making each access together. None if the port is on no emulator."""
+        if not self._architectures:
+            return None
+        sides = self.original, self.port, self.programs, self.port_programs
+        return Rig(*sides, self._architectures, self._toolchain, in_step=True)
 
     def programs_with(self, path: str) -> list[Program]:
         return programs_with(self.original.project, self.programs, path)
@@ -88,9 +99,10 @@ class Rig:
         arguments: tuple[str, ...],
         conditions: Conditions = FIRST_RUN,
         whole_launches: int | None = None,
+        shared_bytes: int | None = None,
     ) -> Run:
         """Of the original, recorded."""
-        request = RunRequest(arguments, conditions, True, TICK_BUDGET, RUN_SECONDS, whole_launches)
+        request = RunRequest(arguments, conditions, True, TICK_BUDGET, RUN_SECONDS, whole_launches, shared_bytes)
         return self._runs.get(
             (executable.key, executable.program.folder, self.original.identity, request),
             lambda: self.device.run(executable, self.original.project.tree, request),

@@ -59,8 +59,10 @@ class Convergence:
 
     def _at(self, instruction: Instruction) -> bool:
         if instruction.opcode != "call":
-            return needs_lock_step(instruction)
+            return needs_lock_step(instruction, in_step=self._output.in_step)
         callee = Call.parse(instruction.operands).callee
+        if self._output.in_step and callee.startswith("@llvm.mem"):
+            return True
         if is_intrinsic(callee) and callee not in self._output.source.functions:
             return crosses_lanes(callee, self._output.support)
         return not callee.startswith("asm ") and self.in_callee(callee)

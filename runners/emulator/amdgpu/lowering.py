@@ -31,11 +31,19 @@ _BACK_END = (
 )
 
 
-def lower(toolchain: Toolchain, sources: Sources, options: Sequence[str], architecture: str, module_id: str) -> Lowered:
+def lower(
+    toolchain: Toolchain,
+    sources: Sources,
+    options: Sequence[str],
+    architecture: str,
+    module_id: str,
+    *,
+    in_step: bool = False,
+) -> Lowered:
     text = device_ir(toolchain, sources, options, architecture)
     try:
         module = parse(text)
-        translated = translate(module, libraries(toolchain).signatures, module_id, LANES[architecture])
+        translated = translate(module, libraries(toolchain).signatures, module_id, LANES[architecture], in_step=in_step)
     except Unsupported as error:
         raise BuildFailed(f"The emulator does not support {error}.", unsupported=True) from error
     return Lowered(_machine_code(toolchain, translated), _contents(module, sources, module_id))

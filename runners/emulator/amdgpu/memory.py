@@ -9,6 +9,8 @@ from runners.emulator.amdgpu.ir import Instruction
 from runners.emulator.amdgpu.syntax import PRIVATE, SHARED, Unsupported, Value, is_vector, split_list, typed
 from runners.emulator.amdgpu.writing import Code
 
+ACCESSES = ("load", "store", "atomicrmw", "cmpxchg")
+LARGEST_COPY_IN_STEP = 256
 _SPACES = {"ptr": "generic", "ptr1": "global", "ptr4": "generic", SHARED: "shared", PRIVATE: "private"}
 _QUALIFIERS = re.compile(r"(?:(?:atomic|volatile|weak) )*")
 _ORDERINGS = re.compile(r"(?: (?:unordered|monotonic|acquire|release|acq_rel|seq_cst))*, align \d+$")
@@ -26,9 +28,10 @@ class Access(IntFlag):
 UPDATE = Access.READ | Access.WRITE | Access.ATOMIC
 
 
-def needs_lock_step(instruction: Instruction) -> bool:
-    """Warp-synchronous code counts on a wave making each volatile access together."""
-    return "volatile " in instruction.operands and f" {PRIVATE} " not in instruction.operands
+def needs_lock_step(instruction: Instruction, *, in_step: bool = False) -> bool:
+    """Warp-synchronous code counts on a wave making each volatile access together, or with `in_step` each access."""
+    is_access = "volatile " in instruction.operands or (in_step and instruction.opcode in ACCESSES)
+    return is_access and f" {PRIVATE} " not in instruction.operands
 
 
 def convert_pointer(code: Code, pointer: Value, kind: str) -> Value:
@@ -62,7 +65,7 @@ class Memory:
         qualifiers = _QUALIFIERS.findall(operands)[0]
         operands = operands.removeprefix(qualifiers)
         access = Access.VOLATILE if "volatile" in qualifiers else Access(0)
-        if needs_lock_step(instruction):
+        if needs_lock_step(instruction, in_step=self.code.output.in_step):
             self.code.meet()
         if instruction.opcode == "atomicrmw":
             operation, _, operands = operands.partition(" ")
@@ -95,11 +98,22 @@ class Memory:
         target, source, size, volatile = arguments
         size = Value("i64", size.text) if size.text.isdecimal() else self.code.reinterpret(size, "i64")
         flags = Access.VOLATILE if volatile.text == "true" else Access(0)
+        if self.code.output.in_step:
+            self.code.meet()
+            if operation != "memset" and size.text.isdecimal() and 0 < int(size.text) <= LARGEST_COPY_IN_STEP:
+                return self._copy_in_step(target, source, size, flags)
         if operation != "memset":
             source = self._range(source, size, flags | Access.READ)
         target = self._range(target, size, flags | Access.WRITE)
         name = "llvm.memset.p0.i64" if operation == "memset" else "llvm.memmove.p0.p0.i64"
         return self.code.call("void", name, target, source, size, volatile)
+
+    def _copy_in_step(self, target: Value, source: Value, size: Value, flags: Access) -> Value:
+        """As in `s[i] = s[i + 1]` on structs, where every lane reads before any writes."""
+        kind = f"<{size.text} x i8>"
+        value = self.code.emit(kind, f"load {kind}, {self._range(source, size, flags | Access.READ)}, align 1")
+        self.code.meet()
+        return self.code.emit("void", f"store {value}, {self._range(target, size, flags | Access.WRITE)}, align 1")
 
     def _range(self, pointer: Value, size: Value, access: int) -> Value:
         if size.text.isdecimal() and size.text != "0":

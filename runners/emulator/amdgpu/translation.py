@@ -18,10 +18,10 @@ _ATTRIBUTES = 'attributes #0 = { nounwind null_pointer_is_valid "target-cpu"="x8
 _POINTER_OR_STRING = re.compile(r'@"[^"]*"|\bc"s(\d+)"|(?<![-\w.$%@])ptr(\d+)\b')
 
 
-def translate(module: Module, support: Signatures, module_id: str, lanes: int) -> str:
+def translate(module: Module, support: Signatures, module_id: str, lanes: int, *, in_step: bool = False) -> str:
     """IR for x86-64, to be linked with the support code."""
     reach = Reach(module)
-    output = Output(module_id, module, support, reach, SharedMemory(module, reach))
+    output = Output(module_id, module, support, reach, SharedMemory(module, reach), in_step)
     convergence = Convergence(output)
     stack_bytes = {}
     for name, function in module.functions.items():

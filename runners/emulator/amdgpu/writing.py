@@ -24,6 +24,7 @@ class Output:
     support: Signatures
     reach: Reach
     shared: SharedMemory
+    in_step: bool = False
     definitions: list[str] = field(default_factory=list)
     declarations: dict[str, str] = field(default_factory=dict)
     numbers: Iterator[int] = field(default_factory=itertools.count)

@@ -10,7 +10,7 @@ from runners.emulator.ptx.control_flow import branch_targets, number_sites
 from runners.emulator.ptx.datatypes import TYPES
 from runners.emulator.ptx.elements import Elements
 from runners.emulator.ptx.instructions import translate, unsupported
-from runners.emulator.ptx.linking import Linker, laid_out, meets_lanes
+from runners.emulator.ptx.linking import Linker, laid_out
 from runners.emulator.ptx.syntax import Function, Instruction, Label, Name, Operand, Unsupported, Variable
 from runners.emulator.ptx.table import find_form
 from runners.emulator.ptx.values import Values
@@ -43,7 +43,7 @@ class _FunctionWriter:
         self.shared = linker.shared_layout(function).offsets if function.is_kernel else {}
         self.own = [variable for variable in function.variables if variable.space in ("local", "param")]
         self.positions = {statement: index for index, statement in enumerate(function.body)}
-        sites = number_sites(function.body, lambda each: meets_lanes(each) or linker.call_meets_lanes(each))
+        sites = number_sites(function.body, lambda each: linker.meets_lanes(each) or linker.call_meets_lanes(each))
         self.context = Context(linker, Values(self._address_of), Elements(function), sites, self._frame())
 
     def lines(self) -> Iterator[str]:

@@ -18,6 +18,8 @@ from runners.emulator.ptx.syntax import (
 
 BUILTINS = {"vprintf": 2, "__assertfail": 5, "malloc": 1, "free": 1}  # with how many parameters; see calls.h
 RECURSION_BYTES = 64 * 1024
+_ACCESSES = ("ld", "st", "atom", "red")
+_UNSHARED = frozenset({"local", "param", "param::entry", "param::func", "const"})  # no other lane writes there
 
 
 @dataclass
@@ -48,14 +50,9 @@ def callee_of(instruction: Instruction) -> Operand | None:
     return next((operand for operand in instruction.operands if isinstance(operand, Name | Register)), None)
 
 
-def meets_lanes(instruction: Instruction) -> bool:
-    opcode = instruction.opcode
-    return opcode.name == "activemask" or ("volatile" in opcode.modifiers and "local" not in opcode.modifiers)
-
-
 class Linker:
-    def __init__(self, module: Module, module_id: str) -> None:
-        self.module, self.module_id = module, module_id
+    def __init__(self, module: Module, module_id: str, *, in_step: bool = False) -> None:
+        self.module, self.module_id, self._in_step = module, module_id, in_step
         self.functions = list(dict.fromkeys(module.functions.values()))
         declared = [*module.variables.values(), *(each for function in self.functions for each in function.variables)]
         self.symbols = {
@@ -72,7 +69,7 @@ class Linker:
         for instruction in function.instructions:
             callee = callee_of(instruction)
             uses.calls_pointers |= isinstance(callee, Register)
-            uses.has_site |= meets_lanes(instruction)
+            uses.has_site |= self.meets_lanes(instruction)
             for leaf in (leaf for each in instruction.operands if type(each) is not Register for leaf in leaves(each)):
                 if isinstance(leaf, Variable) and leaf.space == "shared":
                     uses.shared.append(leaf)
@@ -102,6 +99,11 @@ class Linker:
 
     def is_foreign(self, function: Function) -> bool:
         return not function.defined and not self.is_builtin(function)
+
+    def meets_lanes(self, instruction: Instruction) -> bool:
+        opcode = instruction.opcode
+        is_access = "volatile" in opcode.modifiers or (self._in_step and opcode.name in _ACCESSES)
+        return opcode.name == "activemask" or (is_access and _UNSHARED.isdisjoint(opcode.modifiers))
 
     def call_meets_lanes(self, instruction: Instruction) -> bool:
         callee = callee_of(instruction)

@@ -27,10 +27,12 @@ _COMPILE = (
 )
 
 
-def lower(toolchain: Toolchain, ptx: str, module_id: str, project_path: Callable[[str], str]) -> Lowered:
+def lower(
+    toolchain: Toolchain, ptx: str, module_id: str, project_path: Callable[[str], str], *, in_step: bool = False
+) -> Lowered:
     """`project_path` gives the project's name for a file that the PTX names, or "" if it is not the project's."""
     try:
-        linker = Linker(parse_module(ptx), module_id)
+        linker = Linker(parse_module(ptx), module_id, in_step=in_step)
         source = module_source(linker)
     except (PtxError, Unsupported) as error:
         raise BuildFailed(f"The emulator cannot translate this PTX: {error}.", unsupported=True) from error

@@ -87,7 +87,7 @@ def _places(
     if ORDERS.intersection(modifiers):
         flags.append("kAtomic")
     space = space_of(instruction)
-    steps = [f"cw_exchange_converged({context.sites[instruction]}, 0);"] if instruction in context.sites else []
+    steps = _meeting(instruction, context)
     if len(set(elements)) == 1:
         steps.append(
             f"place = {checked(address, space, data.size * len(elements), access(elements[0], *flags), context)};"
@@ -102,6 +102,10 @@ def _places(
     if len(flags) > 1 and len(elements) > 1 and data.size * len(elements) in (2, 4, 8, 16):
         return _indivisible(steps, direction, data.size * len(elements)), places
     return " ".join(steps), places
+
+
+def _meeting(instruction: Instruction, context: Context) -> list[str]:
+    return [f"cw_exchange_converged({context.sites[instruction]}, 0);"] if instruction in context.sites else []
 
 
 def _indivisible(steps: list[str], direction: str, size: int) -> str:
@@ -120,7 +124,8 @@ def atomic(instruction: Instruction, context: Context) -> str:
     by_value = operation in ("cas", "exch", "min", "max")
     element = context.elements.stored(items[0], type_name) if by_value else data.element
     how = access(element, "kAtomic", "kRead", "kWrite")
-    steps = [f"place = {checked(address, space_of(instruction), data.size * len(items), how, context)};"]
+    steps = _meeting(instruction, context)
+    steps.append(f"place = {checked(address, space_of(instruction), data.size * len(items), how, context)};")
     for index, item in enumerate(items):
         place, value = f"place + {index * data.size}", values.read(item, type_name)
         if operation == "cas":

@@ -81,6 +81,7 @@ void cw_print(const char *text, cw::u64 length);
 int cw_printf(const char *format, cw::u64 (*next)(void *state, cw::u32 size), void *state);
 [[noreturn]] void cw_assert_failed(const char *expression, const char *file, cw::u32 line, const char *function);
 [[noreturn]] void cw_trap();
+[[gnu::cold]] void cw_divided_by_zero();  // an integer. No chip stops for that, but each gives its own result.
 [[noreturn]] void cw_unsupported(const char *what);
 
 // A texture or surface object is the device address of its description, so a recording holds it like any other memory.

@@ -120,6 +120,8 @@ void report_survived(const char *what, ...) {
 
 void cw_trap() { cw::fail(cw::FaultKind::kTrap, "ran a trap instruction"); }
 
+void cw_divided_by_zero() { __atomic_store_n(&cw::execution.divided_by_zero, true, __ATOMIC_RELAXED); }
+
 // These two are for runners/rdna3 alone.
 extern "C" void cw_fault_place(const char *sentence) { cw::place = sentence; }
 extern "C" [[noreturn]] void cw_fault(const char *what) { cw::fail(cw::FaultKind::kCrash, "%s", what); }

@@ -22,6 +22,7 @@ constexpr Chip kChips[] = {
 };
 
 Settings the_settings;
+Chip the_chip;
 
 u64 number(const char *variable, u64 otherwise) {
     const char *text = getenv(variable);
@@ -39,8 +40,10 @@ void read_environment() {
     cpu_set_t allowed;
     u64 cores = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : CPU_COUNT(&allowed);
     const char *device = getenv("CROSSWARP_DEVICE");
+    the_chip = *(device ? chip_named(device) : kChips);
+    if (u64 bytes = number("CROSSWARP_SHARED_BYTES", 0)) the_chip.shared_bytes = the_chip.opt_in_shared_bytes = bytes;
     the_settings = {
-        .chip = device ? chip_named(device) : kChips,
+        .chip = &the_chip,
         .order = Order(number("CROSSWARP_ORDER", 0)),
         .rounding = Rounding(number("CROSSWARP_ROUNDING", 0)),
         .poison = u8(number("CROSSWARP_POISON", 0)),

@@ -1,9 +1,11 @@
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
+from portal.benchmarks.accuracy.arguments import read_arguments
 from portal.benchmarks.accuracy.results import Attempt, Results
 from portal.benchmarks.accuracy.scores import figures, table
 from runners.toolchain import ensure_toolchain
@@ -47,6 +49,29 @@ def test_our_port_matches_where_a_wrong_peers_only_builds_and_a_second_run_resum
     assert (found["peer_ports_build"], found["peer_ports_match"]) == (1, 0)
     assert (tmp_path / "all/maths/good/main.cu").read_text() == PROGRAM
     assert bench(*words) == (found, "")
+
+
+def test_a_table_gives_a_project_its_arguments(tmp_path):
+    picky = PROGRAM.replace("int main() {", "int main(int count, char **words) {\n    if (count != 3) return 1;")
+    write(tmp_path, {"all/given/main.cu": picky, "all/left/main.cu": picky, "runs.toml": "given = [\"1 'a b'\"]"})
+    found, said = bench(tmp_path / "all", "--arguments", tmp_path / "runs.toml")
+    assert (found["originals_build"], found["originals_run"], found["ports_match"]) == (2, 1, 1)
+    assert re.search(r"given, crosswarp, \d+ s: matches", said)
+    assert not (tmp_path / "all/given/crosswarp.toml").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a = ", "not valid TOML"),
+        ('a = "1 2"', "a must hold a string for each run"),
+        ('a = ["\'"]', "split into words"),
+    ],
+)
+def test_a_bad_table_of_arguments_is_bad_input(tmp_path, text, words):
+    write(tmp_path, {"runs.toml": text})
+    with pytest.raises(BadInput, match=words):
+        read_arguments(tmp_path / "runs.toml")
 
 
 def test_a_project_that_runs_out_of_time_counts_as_a_failure(tmp_path):

@@ -57,6 +57,20 @@ def test_a_sum_may_move_as_far_as_rounding_moves_the_original_and_no_further():
     assert judged([100, 1], [100.1, 1], rounded=rounded).verdict == "differs"
 
 
+def test_a_rare_element_may_move_as_far_as_rounding_moves_most_others():
+    expected, rounded = np.full(200, 100.0), np.full(200, 100.01)
+    rounded[0] = 100.0001
+
+    def verdict(*first):
+        return judged(expected, [*first, *expected[len(first) :]], rounded=[rounded]).verdict
+
+    assert (verdict(100.01), verdict(100.1)) == ("matches", "differs")
+    rounded[:3] = 100.0001
+    assert verdict(100.01, 100.01, 100.01) == "differs"
+    rounded[0] = 100
+    assert verdict(100.01) == "differs"
+
+
 def test_a_result_that_rounding_decides_proves_nothing():
     assert judged([1e-7, 1e-7], [3e-7, 1e-7], rounded=[[5e-7, 1e-7]]).verdict == "compiles"
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 KERNELS = Path(__file__).with_name("kernels") / "main.cu"
+IN_STEP = KERNELS.with_name("in_step.cu")
 PROGRAM = """\
 #include <cstdio>
 #include <ctime>
@@ -69,6 +70,10 @@ def kernels(tmp_path_factory):
         ("copies_a_rounded_result", "matches", "gfx1100 and gfx942"),
         ("running_minimum", "matches", "gfx1100 and gfx942"),
         ("uninitialised_on_other_inputs", "matches", "gfx1100 and gfx942"),
+        ("launched_with_no_work", "matches", "gfx1100 and gfx942"),
+        ("never_launched_and_divides", "matches", "gfx1100 and gfx942"),
+        ("launched_with_no_work_and_wrong", "differs", "the generated harness"),
+        ("clamp_dropped", "differs", "a hidden input of a wide range"),
         ("atomic_dropped", "differs", "sum[0] without the original's atomics"),
         ("size_hard_coded", "differs", "left alone in the original"),
         ("sorts_one_pair_too_many", "differs", "values[2] is 3, and left alone"),
@@ -140,3 +145,52 @@ def test_a_sampled_program_is_compared_while_its_data_is_real_and_then_by_sizes(
     (row,) = check(tmp_path, large, large.replace(old, new), "--arch", "gfx942")["programs"]
     assert row["verdict"] == verdict
     assert words in row["reason"] + row["coverage"][0]
+
+
+def allowances(row):
+    return " ".join(each for chip in row["architectures"].values() for each in chip["allowances"])
+
+
+@pytest.fixture(scope="module")
+def in_step(tmp_path_factory):
+    text = IN_STEP.read_text()
+    return {row["name"]: row for row in check(tmp_path_factory.mktemp("s"), text, f"#define PORT\n{text}")["kernels"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict", "ran_in_step"),
+    [
+        ("scan_without_syncwarp", "matches", True),
+        ("shift_structs", "matches", True),
+        ("through_global_memory", "matches", True),
+        ("wrong_neighbour", "differs", True),
+        ("races_across_warps", "compiles", False),
+        ("syncwarp_dropped", "differs", False),
+    ],
+)
+def test_only_an_original_that_counts_on_its_lanes_being_in_step_is_run_so(in_step, name, verdict, ran_in_step):
+    assert in_step[name]["verdict"] == verdict, in_step[name]["reason"]
+    assert ("run in step" in allowances(in_step[name])) == ran_in_step
+
+
+def test_a_whole_program_is_run_in_step_too(tmp_path):
+    text = f"#define ONLY_SCAN\n{IN_STEP.read_text()}"
+    (row,) = check(tmp_path, text, text, "--arch", "gfx942")["programs"]
+    assert (row["verdict"], "run in step" in allowances(row)) == ("matches", True)
+    command = [Path(sys.executable).with_name("crosswarp"), "exec", tmp_path / "cuda", "--on", "emu-sm90", "--in-step"]
+    assert subprocess.run(command, capture_output=True, text=True).stdout == f"{sum(range(32))}\n"
+
+
+@pytest.mark.parametrize(
+    ("use", "verdict"),
+    [
+        ('printf("%d\\n", limit);', "matches"),
+        ("square<<<1, 128>>>(on_device + (limit - 49152) * 100, 1);", "differs"),
+    ],
+)
+def test_a_program_that_asks_for_the_shared_memory_limit_is_compared_under_amds(tmp_path, use, verdict):
+    ask = "cudaDeviceProp device; cudaGetDeviceProperties(&device, 0); int limit = device.sharedMemPerBlock;"
+    original = program().replace("    square<<<", f"    {ask} {use}\n    square<<<")
+    (row,) = check(tmp_path, original, original.replace("cudaDeviceProp ", "hipDeviceProp_t "))["programs"]
+    assert row["verdict"] == verdict, row["reason"]
+    assert ("AMD's 64 KB" in allowances(row)) == (verdict == "matches")

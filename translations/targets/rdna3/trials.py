@@ -1,4 +1,4 @@
-"""What assembly must pass beyond a HIP port, in which a block's index or a clamp is not so easily lost."""
+"""What assembly must pass beyond a HIP port, in which a block's index is not so easily lost."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +10,6 @@ from runners.judge.elements import Declared
 from runners.judge.kernels import Case, InstanceTrial, Port
 from runners.judge.outcomes import Outcome, unproven
 from runners.judge.reference import HANG_MARGIN, Original, Reference
-from runners.judge.wide import wide_reference
 from runners.launches import Conditions, Mark
 from runners.verdicts import Verdict
 from translations.proving.proofs import listed
@@ -38,13 +37,6 @@ class AssemblyTrial(InstanceTrial):
         super().__init__(original, kernel, scalars, cases, port_key)
         self._axes = axes
         self._demand_every_axis = demand_every_axis
-
-    @cached_property
-    def hidden(self) -> list[tuple[str, Reference]]:
-        near = super().hidden
-        title, known = next(((title, each) for title, each in self.usable if each.is_telling), ("", None))
-        wide = wide_reference(self._original, known, self._seed) if known else None
-        return [*near, (f"a hidden input of a wide range, made from {title}", wide)] if wide else near
 
     @property
     def skipped(self) -> list[str]:

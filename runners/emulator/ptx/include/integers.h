@@ -23,12 +23,12 @@ template <class T> CW_INLINE s64 multiply24(T a, T b) { return s64(T(a << 8) >> 
 
 // PTX leaves division by zero to the machine. These are the H100's results.
 template <class T> CW_INLINE T quotient(T a, T b) {
-    if (b == 0) return T(-1);
+    if (b == 0) return cw_divided_by_zero(), T(-1);
     return kIsSigned<T> && b == T(-1) ? T(-a) : T(a / b);
 }
 
 template <class T> CW_INLINE T modulus(T a, T b) {
-    if (b == 0) return T(-1);
+    if (b == 0) return cw_divided_by_zero(), T(-1);
     return kIsSigned<T> && b == T(-1) ? T(0) : T(a % b);
 }
 

@@ -160,6 +160,7 @@ void write_result(int file) {
     head.word(fault.survived);
     head.text(fault.message);
     head.word(execution.ticks);
+    head.word(execution.divided_by_zero);
     head.blob(printed.begin(), printed.size());
     for (const Race &race : races_found) head.text(race.message);
     head.word(pages.size() * sizeof(u64));

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from runners.devices.base import BuildFailed
 from runners.emulator.ptx.constants import parse_integer
 from runners.emulator.ptx.control_flow import number_sites
-from runners.emulator.ptx.linking import Linker, meets_lanes
+from runners.emulator.ptx.linking import Linker
 from runners.emulator.ptx.lowering import lower
 from runners.emulator.ptx.parsing import parse_module
 from runners.emulator.ptx.source import module_source
@@ -111,7 +111,7 @@ def test_sites_follow_the_flow_of_control_and_not_the_layout() -> None:
         "head: @p bra arm; join: activemask.b32 a; @p bra latch; activemask.b64 a; ret;"
         "arm: activemask.b16 a; bra join; latch: bra head;"
     ).body
-    sites = number_sites(body, meets_lanes)
+    sites = number_sites(body, lambda each: each.opcode.name == "activemask")
     order = ["head" if isinstance(each, Label) else each.opcode.types[0] for each in sorted(sites, key=sites.get)]
     assert order == ["b16", "b32", "head", "b64"]
 

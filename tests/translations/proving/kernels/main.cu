@@ -71,6 +71,22 @@ __global__ void does_nothing(const float *in, float *out) {
     if (in[0] > 1e9f) out[0] = 1;
 }
 
+__global__ void launched_with_no_work(const float *in, float *out, int n) {
+    if (index() < n) out[index()] = in[index()] + 1;
+}
+
+__global__ void launched_with_no_work_and_wrong(const float *in, float *out, int n) {
+    if (index() < n) out[index()] = in[index()] + EITHER(1, 2);
+}
+
+__global__ void clamp_dropped(const float *in, float *out) {
+    out[threadIdx.x] = EITHER(fminf(in[threadIdx.x], 50), in[threadIdx.x]);
+}
+
+__global__ void never_launched_and_divides(const int *in, int *out, int n) {
+    if (index() < n) out[index()] = in[index()] / (n / 200) + 1;
+}
+
 __global__ void last_writer_wins(int *out) { out[0] = index(); }
 
 __global__ void atomic_dropped(const int *in, int *sum) { EITHER(atomicAdd(sum, in[0]), *sum += in[0]); }
@@ -186,6 +202,9 @@ int main() {
     for (int i = 0; i < kBlock; ++i) flags[i] = i == 5 ? 22 : 1000 + i * 37 % 101;
     uninitialised_on_other_inputs<<<1, 1>>>(on_device(flags, kBlock), wholes);
     does_nothing<<<1, 1>>>(in, out);
+    launched_with_no_work<<<kBlocks, kBlock>>>(in, out, 0);
+    launched_with_no_work_and_wrong<<<kBlocks, kBlock>>>(in, out, 0);
+    clamp_dropped<<<1, kBlock>>>(on_device(values, kCount), out);
     last_writer_wins<<<kBlocks, kBlock>>>(wholes);
     return cudaDeviceSynchronize() != cudaSuccess;
 }
