@@ -117,6 +117,15 @@ class Race:
     same_wave: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Swaps:
+    """The atomic exchanges and compare-and-swaps on one word that nothing else changed meanwhile."""
+
+    address: int
+    size: int
+    digest: int  # of the word's first value and of all their operands, in any order
+
+
 @dataclass(frozen=True)
 class Replay:
     fault: Fault | None
@@ -126,3 +135,4 @@ class Replay:
     ticks: int = 0
     races: tuple[Race, ...] = field(default=())
     divides_by_zero: bool = False  # an integer; only `emu-sm90` says
+    swaps: frozenset[Swaps] = frozenset()  # only the emulators of compilers' output give these

@@ -34,6 +34,7 @@ class RunRequest:
     tick_budget: int | None = None  # past this much work in all, launches are only sampled; None runs everything
     seconds: float = 120
     whole_launches: int | None = None  # past this many, launches are only sampled, whatever the budget
+    awaited_kernels: int = 0  # a sampled run is not ended as idle before it has launched so many, libraries' aside
     shared_bytes: int | None = None  # a block's limit on an emulator, in place of its chip's
 
 
@@ -72,4 +73,4 @@ class Run:
     # Each distinct BLAS call, in words that suit both vendors: the routine and shapes, ";", the factors and addresses.
     library_calls: tuple[str, ...] = ()
     late_copies: tuple[Copy, ...] = ()  # made once blocks were skipped, so with no data
-    cut_short_after: int | None = None  # the launches of a sampled run that was ended for showing nothing new
+    cut_short_after: int | None = None  # the launches of a sampled run that was ended early

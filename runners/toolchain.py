@@ -89,7 +89,7 @@ def _headers_folder() -> Path:
 
 
 def _libraries_folder() -> Path:
-    return user_cache() / versioned("hip-libraries", *hip_libraries.PACKAGES)
+    return user_cache() / versioned("hip-libraries", repr(hip_libraries.SUITES))
 
 
 def _fetch_optional(folder: Path, retry: bool) -> str | None:

@@ -91,6 +91,7 @@ class EmulatedDevice:
                 console=console,
             )
         journal = exchange.read_journal(outcome.files.pop(exchange.JOURNAL, b""))
+        is_cut_short = journal.was_idle or (journal.sampled and outcome.ending is not Ending.EXITED)
         return Run(
             status=outcome.status,
             stdout=outcome.stdout,
@@ -106,7 +107,7 @@ class EmulatedDevice:
             ticks=journal.ticks,
             library_calls=journal.library_calls,
             late_copies=journal.late_copies,
-            cut_short_after=journal.cut_short_after,
+            cut_short_after=journal.launch_count if is_cut_short else None,
         )
 
     def replay(self, code: DeviceCode, jobs: Sequence[Job]) -> list[Replay]:

@@ -12,7 +12,7 @@ from runners.devices.base import Job
 from runners.emulator.exchange_journal import Journal, read_journal
 from runners.emulator.exchange_wire import Malformed, Reader, Writer
 from runners.emulator.native import replayer
-from runners.launches import PAGE_BYTES, Fault, FaultKind, Order, Pages, Race, Replay, Rounding
+from runners.launches import PAGE_BYTES, Fault, FaultKind, Order, Pages, Race, Replay, Rounding, Swaps
 from runners.programs import RunRequest
 from runners.sandbox import Ending, Limits, Outcome, layout, run_sandboxed
 from runners.sandbox.limits import MB
@@ -42,6 +42,7 @@ def run_environment(device_name: str, request: RunRequest) -> dict[str, str]:
         "RECORD": int(request.record),
         "TICK_BUDGET": request.tick_budget,
         "WHOLE_LAUNCHES": request.whole_launches,
+        "AWAITED_KERNELS": request.awaited_kernels,
         "SHARED_BYTES": request.shared_bytes,
     }
     return {f"CROSSWARP_{name}": str(value) for name, value in settings.items() if value is not None}
@@ -118,10 +119,12 @@ def _result(job: Job, number: int, outcome: Outcome, limits: Limits) -> Replay:
 def _decode(job: Job, result: Reader) -> Replay:
     fault, ticks, divides_by_zero, printed = result.fault(), result.word(), result.flag(), result.blob()
     races = tuple(Race(message, same_wave) for same_wave in (False, True) if (message := result.text()))
+    rows = result.array().tolist()
+    swaps = frozenset(map(Swaps, rows[::3], rows[1::3], rows[2::3]))
     memory = result.pages()
     marks = result.rows(len(memory.addresses))
     fault = fault and replace(fault, kernel=job.launch.kernel)
-    return Replay(fault, memory, marks, printed, ticks, races, divides_by_zero)
+    return Replay(fault, memory, marks, printed, ticks, races, divides_by_zero, swaps)
 
 
 def _why_no_result(number: int, outcome: Outcome, limits: Limits) -> tuple[FaultKind, str]:

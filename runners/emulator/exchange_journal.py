@@ -36,7 +36,8 @@ class Journal:
     ticks: int = 0
     library_calls: tuple[str, ...] = ()
     late_copies: tuple[Copy, ...] = ()
-    cut_short_after: int | None = None
+    launch_count: int = 0
+    was_idle: bool = False  # and so was ended
 
 
 def read_journal(data: bytes) -> Journal:
@@ -64,13 +65,14 @@ class _Entries:
     launches: dict[tuple[str, str], list[Launch]] = field(default_factory=dict)
     library_calls: list[str] = field(default_factory=list)
     late_copies: list[Copy] = field(default_factory=list)
-    cut_short_after: int | None = None
+    launch_count: int = 0
+    was_idle: bool = False
 
     def read(self, kind: int, entry: Reader) -> None:
         match kind:
             case _Kind.PROGRESS:
-                self.sampled, self.ticks, launches = entry.flag(), entry.word(), entry.word()
-                self.cut_short_after = launches if entry.flag() else None
+                self.sampled, self.ticks, self.launch_count = entry.flag(), entry.word(), entry.word()
+                self.was_idle = entry.flag()
             case _Kind.FAULT:
                 if fault := entry.fault():
                     self.faults.append(replace(fault, kernel=entry.text()))
@@ -107,5 +109,6 @@ class _Entries:
             ticks=self.ticks,
             library_calls=tuple(self.library_calls),
             late_copies=tuple(self.late_copies),
-            cut_short_after=self.cut_short_after,
+            launch_count=self.launch_count,
+            was_idle=self.was_idle,
         )

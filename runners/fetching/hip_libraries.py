@@ -1,7 +1,7 @@
-"""Headers of hipCUB, rocThrust, hipBLAS and the like, from Debian testing.
+"""Headers of hipCUB, rocThrust, hipBLAS and the like, from Debian.
 
 apt does the work, with the mirror and the keys that it is set to, but with lists of its own: nothing is installed
-and no root is needed. Debian's stable releases hold versions too old for HIP 6.
+and no root is needed.
 """
 
 import shutil
@@ -11,34 +11,40 @@ from pathlib import Path
 
 from runners.fetching.folders import FetchError, say
 
-PACKAGES = (
-    "libhipcub-dev",
-    "librocprim-dev",
-    "librocthrust-dev",
-    "libhipblas-dev",
-    "libhipblas-common-dev",
-    "libhipblaslt-dev",
-    "libhiprand-dev",
-    "librocrand-dev",
-    "libhipfft-dev",
-    "libhipsparse-dev",
-)
+# A package drops out of testing now and then. Stable's are as old as ROCm 5.7, and only these have every name in use.
+_OF_ANY_AGE = ("libhiprand-dev", "librocrand-dev", "libhipfft-dev")
+SUITES = {
+    "testing": (
+        *("libhipcub-dev", "librocprim-dev", "librocthrust-dev", "libhipsparse-dev"),
+        *("libhipblas-dev", "libhipblas-common-dev", "libhipblaslt-dev", *_OF_ANY_AGE),
+    ),
+    "stable": _OF_ANY_AGE,
+}
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 
 
 def unpack_hip_libraries(root: Path) -> None:
     """Fill `root/include` with each of the packages that the mirror has."""
     mirror = _debian_mirror()
-    say("Fetching the headers of hipCUB, rocThrust, hipBLAS and others from Debian testing...")
+    say("Fetching the headers of hipCUB, rocThrust, hipBLAS and others from Debian...")
     with tempfile.TemporaryDirectory(dir=root) as folder:
-        work = Path(folder)
-        options = _private_apt(work, mirror)
-        _run(["apt-get", *options, "update", "--error-on=any"], work)
-        offered = _run(["apt-cache", *options, "pkgnames", "lib"], work).split()
-        _run(["apt-get", *options, "download", *(name for name in PACKAGES if name in offered)], work)
-        for package in work.glob("*.deb"):
+        work, fetched = Path(folder), set[str]()
+        for suite, packages in SUITES.items():
+            if wanted := set(packages) - fetched:
+                fetched |= _download(work / suite, mirror, suite, wanted)
+        for package in work.glob("*/*.deb"):
             _run(["dpkg-deb", "--extract", str(package), "unpacked"], work)
         (work / "unpacked/usr/include").rename(root / "include")
+
+
+def _download(work: Path, mirror: str, suite: str, wanted: set[str]) -> set[str]:
+    """Returns those that the suite has."""
+    options = _private_apt(work, mirror, suite)
+    _run(["apt-get", *options, "update", "--error-on=any"], work)
+    offered = wanted.intersection(_run(["apt-cache", *options, "pkgnames", "lib"], work).split())
+    if offered:
+        _run(["apt-get", *options, "download", *sorted(offered)], work)
+    return offered
 
 
 def _debian_mirror() -> str:
@@ -50,11 +56,11 @@ def _debian_mirror() -> str:
     raise FetchError("this machine has no ROCm with them, and apt is not set to a Debian mirror")
 
 
-def _private_apt(work: Path, mirror: str) -> list[str]:
+def _private_apt(work: Path, mirror: str, suite: str) -> list[str]:
     for name in ("lists/partial", "cache", "empty"):
         (work / name).mkdir(parents=True)
     (work / "status").touch()
-    (work / "sources.list").write_text(f"deb [arch=amd64 signed-by={KEYRING}] {mirror} testing main\n")
+    (work / "sources.list").write_text(f"deb [arch=amd64 signed-by={KEYRING}] {mirror} {suite} main\n")
     # The machine's update hooks act on the machine's own lists and caches. Only a file can clear a list option.
     (work / "apt.conf").write_text(
         "".join(f"#clear APT::Update::{hook};\n" for hook in ("Pre-Invoke", "Post-Invoke", "Post-Invoke-Success"))

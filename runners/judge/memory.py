@@ -44,6 +44,10 @@ class Window:
         page, within = divmod(position, PAGE_BYTES)
         return int(self.addresses[page]) + within - self.buffer.address
 
+    def places(self, positions: NDArray[np.intp]) -> NDArray[np.uint64]:
+        """On the device, of positions within the window."""
+        return self.addresses[positions // PAGE_BYTES] + (positions % PAGE_BYTES).astype(np.uint64)
+
     def _rows(self, addresses: NDArray[np.uint64], rows: Bytes, absent: int) -> Bytes:
         lined_up = np.full((len(self.addresses), PAGE_BYTES), absent, np.uint8)
         _, mine, theirs = np.intersect1d(self.addresses, addresses, assume_unique=True, return_indices=True)

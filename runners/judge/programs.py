@@ -57,6 +57,11 @@ class OriginalRun:
         last = max((copy.after_launches for copy in self.run.copies), default=0)
         return 0 if _uses_libraries(self.run, self.code) else last
 
+    @property
+    def own_kernels(self) -> int:
+        """How many it launches, libraries' aside."""
+        return _own_kernels(self.run, self.code)
+
     def _usable(self, reruns: Sequence[Run]) -> list[Run]:
         whole = (run for run in reruns if self.run.sampled or not (run.stopped or run.sampled))
         return [run for run in whole if all(fault.survived for fault in run.faults)]
@@ -147,7 +152,7 @@ def _sampled_outcomes(original: OriginalRun, port: Run, port_code: DeviceCode) -
         )
         return
     yield from _new_errors(run, port)
-    if whole and (port.stopped or not port.sampled or not all(fault.survived for fault in port.faults)):
+    if whole and (not port.sampled or not all(fault.survived for fault in port.faults)):
         why = port.faults[0].message if port.faults else port.stopped or f"It exits with status {port.status}."
         yield unproven(f"The port does not get as far as the original, which is too large to run whole. {why}")
         return
@@ -219,8 +224,12 @@ def _compare_file(original: OriginalRun, port: Run, path: str) -> Outcome:
 
 
 def _uses_libraries(run: Run, code: DeviceCode) -> bool:
+    return _own_kernels(run, code) < len(run.tallies)
+
+
+def _own_kernels(run: Run, code: DeviceCode) -> int:
     own = {(kernel.module, kernel.name) for kernel in code.contents.kernels if kernel.path}
-    return any((tally.module, tally.kernel) not in own for tally in run.tallies)
+    return sum((tally.module, tally.kernel) in own for tally in run.tallies)
 
 
 def _needs_zeros() -> Outcome:

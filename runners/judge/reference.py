@@ -7,12 +7,13 @@ from functools import cached_property, partial
 import numpy as np
 
 from runners.devices.base import Device, DeviceCode, Job
-from runners.judge.elements import FLOATS, Bytes, Declared, Flags, columns, typical_size
+from runners.judge.elements import FLOATS, Bytes, Column, Declared, Flags, columns, typical_size
 from runners.judge.memory import POISON, Window, joined, touched, windows
 from runners.judge.outcomes import Outcome, agrees, combined, differs, unproven
+from runners.judge.swaps import compare_swaps, without_swapped
 from runners.judge.text import compare_text
 from runners.judge.values import Expectation, mismatch
-from runners.launches import Buffer, Conditions, Element, FaultKind, Launch, Mark, Order, Pages, Replay, Rounding
+from runners.launches import Buffer, Conditions, Element, FaultKind, Launch, Mark, Order, Pages, Replay, Rounding, Swaps
 from runners.verdicts import Verdict
 
 # Each has its own poison, so that a result which rests on unwritten shared memory changes between them.
@@ -91,7 +92,7 @@ class Reference:
     @cached_property
     def is_telling(self) -> bool:
         """Whether a kernel that does nothing would be caught."""
-        return bool(self.replays[0].printed) or any(
+        return bool(self.replays[0].printed or self._swaps) or any(
             expectation.tells_apart(each.before) for each, expectation in self._expectations
         )
 
@@ -143,6 +144,8 @@ class Reference:
         """Whether this reference would catch a kernel that always gave the other's results."""
         if self.replays[0].printed != other.replays[0].printed:
             return True
+        if any(swaps - other.replays[0].swaps for _, swaps in self._swaps):
+            return True
         if not self._expectations:  # then any write that changes a byte would be a stray
             afters = ((each, each.window.after(other.replays[0], each.before)) for each in self.buffers)
             return any((each.read & (after != each.before)).any() for each, after in afters)
@@ -171,6 +174,8 @@ class Reference:
     def _comparisons(self, replay: Replay, poison: int) -> Iterator[Outcome]:
         for each, expectation in self._expectations:
             yield expectation.judge(each.window.after(replay, each.before))
+        for each, swaps in self._swaps:
+            yield compare_swaps(each.declared.name, swaps, replay)
         yield from map(
             partial(self._stray_writes, replay, poison), windows(self.launch.buffers, replay.memory.addresses)
         )
@@ -226,16 +231,33 @@ class Reference:
 
         return "" if races(self.replays) else next(iter(races(replays)), "")
 
-    @cached_property
+    @property
     def _expectations(self) -> list[tuple[Touched, Expectation]]:
-        found = []
+        return self._compared[0]
+
+    @property
+    def _swaps(self) -> list[tuple[Touched, frozenset[Swaps]]]:
+        return self._compared[1]
+
+    @cached_property
+    def _compared(self) -> tuple[list[tuple[Touched, Expectation]], list[tuple[Touched, frozenset[Swaps]]]]:
+        """What is compared by its value, and what by the swaps that it gets."""
+        by_value, by_swaps = [], []
         for each in self.buffers:
             runs = [each.window.after(replay, each.before) for replay in self.replays]
             for column in columns(each.written, each.elements, each.declared):
-                rounded = partial(self._rounded, each)
-                size = self._input_size if column.format and not column.read(runs[0]).any() else 0.0
-                found.append((each, Expectation(each.declared.name, column, runs, rounded, each.window.offset, size)))
-        return found
+                expectation = self._expectation(each, column, runs)
+                if self.replays[0].swaps and expectation.is_left_to_chance:
+                    rest, swaps = without_swapped(each.window, column, expectation.unstable, self.replays)
+                    by_swaps += [(each, swaps)] if swaps else []
+                    expectation = self._expectation(each, rest, runs)
+                by_value += [(each, expectation)] if len(expectation.values) else []
+        return by_value, by_swaps
+
+    def _expectation(self, buffer: Touched, column: Column, runs: Sequence[Bytes]) -> Expectation:
+        size = self._input_size if column.format and not column.read(runs[0]).any() else 0.0
+        rounded = partial(self._rounded, buffer)
+        return Expectation(buffer.declared.name, column, runs, rounded, buffer.window.offset, size)
 
     @cached_property
     def _input_size(self) -> float:
@@ -286,7 +308,9 @@ def _type_copied_floats(buffers: Sequence[Touched], replay: Replay) -> None:
 
 
 def _same_results(one: Replay, other: Replay) -> bool:
-    if one.printed != other.printed or not np.array_equal(one.memory.addresses, other.memory.addresses):
+    if (one.printed, one.swaps) != (other.printed, other.swaps) or not np.array_equal(
+        one.memory.addresses, other.memory.addresses
+    ):
         return False
     written, also_written = (each.marks & np.uint8(Mark.WRITTEN) for each in (one, other))
     return np.array_equal(written, also_written) and not ((one.memory.data != other.memory.data) & (written != 0)).any()

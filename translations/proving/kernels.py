@@ -187,7 +187,8 @@ def _add_recorded(instance: _Instance, run: Run, command: str) -> None:
 def _blocks(launches: Sequence[Launch]) -> str:
     total = sum(prod(launch.grid) for launch in launches)
     ran = sum(prod(launch.grid) if launch.blocks is None else len(launch.blocks) for launch in launches)
-    return "every block" if ran == total else f"{ran:,} of {total:,} blocks with the first and the last"
+    has_ends = all(each.blocks is None or {0, prod(each.grid) - 1} <= set(each.blocks) for each in launches)
+    return "every block" if ran == total else f"{ran:,} of {total:,} blocks{' with the first and the last' * has_ends}"
 
 
 def _prove(rig: Rig, subject: Subject, instance: _Instance) -> _Result:

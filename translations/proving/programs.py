@@ -113,6 +113,7 @@ def _judge_run(rig: Rig, chip: str, port: Executable, arguments: tuple[str, ...]
         tick_budget=budget,
         seconds=2 * RUN_SECONDS,
         whole_launches=original.whole_launches,
+        awaited_kernels=original.own_kernels,
     )
     return judge_run(original, rig.chips[chip].run(port, rig.port.project.tree, request), port.code)
 

@@ -102,7 +102,9 @@ class Rig:
         shared_bytes: int | None = None,
     ) -> Run:
         """Of the original, recorded."""
-        request = RunRequest(arguments, conditions, True, TICK_BUDGET, RUN_SECONDS, whole_launches, shared_bytes)
+        request = RunRequest(
+            arguments, conditions, True, TICK_BUDGET, RUN_SECONDS, whole_launches, shared_bytes=shared_bytes
+        )
         return self._runs.get(
             (executable.key, executable.program.folder, self.original.identity, request),
             lambda: self.device.run(executable, self.original.project.tree, request),

@@ -74,6 +74,7 @@ class Memory:
         first, second, *rest = map(typed, split_list(operands))
         if instruction.opcode == "cmpxchg":
             place = self._place(first, second.type, UPDATE | self.elements.stored(rest[0]))
+            self._note_swap(place, second, rest[0])
             return self.code.emit(f"{{ {second.type}, i1 }}", f"cmpxchg {place}, {second}, {rest[0]} seq_cst seq_cst")
         # The GPU forgives most misalignment, and x86's vector moves do not.
         prefix, suffix = "volatile " if access else "", ", align 1"
@@ -91,7 +92,14 @@ class Memory:
     def update(self, operation: str, pointer: Value, value: Value) -> Value:
         element = self.elements.stored(value) if operation == "xchg" else element_of(value.type)
         place = self._place(pointer, value.type, UPDATE | element)
+        if operation == "xchg":
+            self._note_swap(place, None, value)
         return self.code.emit(value.type, f"atomicrmw {operation} {place}, {value} seq_cst")
+
+    def _note_swap(self, place: Value, expected: Value | None, wanted: Value) -> None:
+        size = Value("i32", str(self.code.output.source.layout.stored_size(wanted.type)))
+        operands = (self.code.reinterpret(each, "i64") for each in (expected or Value("i64", "0"), wanted))
+        self.code.call("void", "cw_swapping", place, size, Value("i32", "1" if expected else "0"), *operands)
 
     def fill_or_copy(self, operation: str, arguments: list[Value]) -> Value:
         """memset, memcpy or memmove."""

@@ -81,6 +81,8 @@ void cw_print(const char *text, cw::u64 length);
 int cw_printf(const char *format, cw::u64 (*next)(void *state, cw::u32 size), void *state);
 [[noreturn]] void cw_assert_failed(const char *expression, const char *file, cw::u32 line, const char *function);
 [[noreturn]] void cw_trap();
+// Comes just before an atomic exchange of up to 8 bytes, or with `compares` a compare-and-swap, at a checked place.
+void cw_swapping(const void *place, cw::u32 size, cw::u32 compares, cw::u64 expected, cw::u64 wanted);
 [[gnu::cold]] void cw_divided_by_zero();  // an integer. No chip stops for that, but each gives its own result.
 [[noreturn]] void cw_unsupported(const char *what);
 

@@ -10,7 +10,7 @@ constexpr u64 kTicksOfALaunch = 4000;  // so that the budget bounds a run of cou
 constexpr u64 kMaxHeldOutput = kMegabyte;
 
 constexpr u64 kSmallBuffer = 64 * 1024;
-constexpr Allowance kGenerous{20'000'000, 8 * kMegabyte, 5'000'000, 2 * kMegabyte, 48 * kMegabyte, kSmallBuffer};
+constexpr Allowance kGenerous{20'000'000, 8 * kMegabyte, 5'000'000, 2 * kMegabyte, 80 * kMegabyte, kSmallBuffer};
 constexpr Allowance kModest{4'000'000, 2 * kMegabyte, 1'000'000, kMegabyte / 2, 16 * kMegabyte, kSmallBuffer};
 constexpr Allowance kFrugal{100'000, kMegabyte / 4, 0, 0, 8 * kMegabyte, 0};
 constexpr Allowance kLastResort{100'000, kMegabyte / 16, 0, 0, kMegabyte / 4, 0};
@@ -137,7 +137,7 @@ LaunchStatus launch(const LaunchRequest &request) {
     if (LaunchStatus status = prepare_execution(request); status != LaunchStatus::kDone)
         return report(history, execution.fault), status;
 
-    end_sampled_run_if_idle(!history.tally->launches);
+    end_sampled_run_if_idle(!history.tally->launches, history.library);
     u64 shape = shape_of(request), ordinal = history.tally->launches++;
     history.tally->configurations = mix(history.tally->configurations) + shape;
     ++progress().launches;

@@ -32,7 +32,7 @@ bool note_if_new(const char *description) {
 
 bool run_library_call(const char *description, u64 ticks, bool (*work)(const void *), const void *data) {
     Holding holding(launch_mutex);
-    end_sampled_run_if_idle(note_if_new(description));
+    end_sampled_run_if_idle(note_if_new(description), true);
     ++progress().launches;
     if (!fits_in_budget(kTicksOfACall + ticks)) return true;
     progress().ticks += kTicksOfACall + ticks;

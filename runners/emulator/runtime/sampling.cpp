@@ -17,7 +17,9 @@ constexpr u64 kMaxTicksOnceSampled = 1'000'000'000;  // inputs may be nonsense b
 constexpr u64 kIdleLaunches = 200'000;
 constexpr u64 kIdleSeconds = 10;
 
-u64 idle_seconds, idle_launches;  // guarded by launch_mutex
+u64 idle_seconds, idle_launches, own_kernels;  // guarded by launch_mutex
+
+bool is_awaited() { return own_kernels < settings().awaited_kernels; }
 
 [[noreturn]] void cut_short() {
     progress().cut_short = true;
@@ -29,7 +31,7 @@ void *watch_for_idleness(void *) {
         timespec second{1, 0};
         syscall(SYS_nanosleep, &second, nullptr);  // the program's own clock is not the real one
         Holding no_launch(launch_mutex);
-        if (++idle_seconds > kIdleSeconds) cut_short();
+        if (++idle_seconds > kIdleSeconds && !is_awaited()) cut_short();
     }
 }
 
@@ -130,6 +132,7 @@ private:
         whole_ = false;
         if (sequence_.take(*block = 0)) return true;
         if (execution.ticks / started() > kTicksOfAHugeBlock) return false;
+        if (tracker.page_count() * kPageBytes > allowance_.most_bytes / 2) return false;  // another might not fit
         if (sequence_.take(*block = execution.blocks - 1)) return true;
         while (++draws_ < kMaxSampledBlocks - 1 && within(allowance_.sample_ticks, allowance_.sample_bytes))
             if (sequence_.take(*block = draws_ == 1 ? 1 : mix(draws_) % execution.blocks)) return true;
@@ -181,10 +184,11 @@ bool fits_in_budget(u64 ticks) {
     return !progress().sampled;
 }
 
-void end_sampled_run_if_idle(bool new_kernel) {
+void end_sampled_run_if_idle(bool new_kernel, bool library) {
     if (progress().ticks > settings().tick_budget || progress().launches >= settings().whole_launches) become_sampled();
     if (new_kernel) idle_seconds = idle_launches = 0;
-    if (!progress().sampled || ++idle_launches < kIdleLaunches) return;
+    own_kernels += new_kernel && !library;
+    if (!progress().sampled || ++idle_launches < kIdleLaunches || is_awaited()) return;
     fflush(stdout);
     cut_short();
 }

@@ -18,6 +18,6 @@ void run_unrecorded(Order order);
 u64 run_recorded(const Allowance &allowance, u64 ordinal, LatestLaunch *latest);  // gives the ticks that were recorded
 
 bool fits_in_budget(u64 ticks);  // the run becomes a sampled one if not
-void end_sampled_run_if_idle(bool new_kernel);
+void end_sampled_run_if_idle(bool new_kernel, bool library);
 
 }  // namespace cw

@@ -51,6 +51,7 @@ void read_environment() {
         .record = number("CROSSWARP_RECORD", 0) != 0,
         .tick_budget = number("CROSSWARP_TICK_BUDGET", ~0ul),
         .whole_launches = number("CROSSWARP_WHOLE_LAUNCHES", ~0ul),
+        .awaited_kernels = number("CROSSWARP_AWAITED_KERNELS", 0),
         .journal = getenv("CROSSWARP_JOURNAL"),
         .cores = u32(min<u64>(cores, kMaxCores)),
     };

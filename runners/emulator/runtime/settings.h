@@ -18,6 +18,7 @@ struct Settings {
     bool record;
     u64 tick_budget;
     u64 whole_launches;  // later ones are only sampled, whatever is left of the budget
+    u64 awaited_kernels;  // of the program's own, before which a sampled run is not ended as idle
     const char *journal;  // its path; null for none
     u32 cores;
 };

@@ -70,6 +70,7 @@ def kernels(tmp_path_factory):
         ("copies_a_rounded_result", "matches", "gfx1100 and gfx942"),
         ("running_minimum", "matches", "gfx1100 and gfx942"),
         ("uninitialised_on_other_inputs", "matches", "gfx1100 and gfx942"),
+        ("last_swap_wins", "matches", "gfx1100 and gfx942"),
         ("launched_with_no_work", "matches", "gfx1100 and gfx942"),
         ("never_launched_and_divides", "matches", "gfx1100 and gfx942"),
         ("launched_with_no_work_and_wrong", "differs", "the generated harness"),
@@ -88,6 +89,8 @@ def kernels(tmp_path_factory):
         ("never_launched_and_reads_too_far", "differs", "read 4 bytes at offset"),
         ("never_launched_and_loads_ahead", "compiles", "With larger buffers the results agree"),
         ("does_nothing", "compiles", "A kernel that does nothing would pass too"),
+        ("last_swap_wins_and_one_is_wrong", "compiles", "same atomic swaps"),
+        ("last_swap_wins_and_adds_too", "compiles", "same atomic swaps"),
         ("last_writer_wins", "compiles", "order of threads"),
     ],
 )

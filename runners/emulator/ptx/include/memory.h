@@ -86,6 +86,7 @@ template <Operation kOperation, class T> CW_INLINE T atomic_result(T old, T oper
 
 template <Operation kOperation, class T> CW_OUTLINE T atomic(const Thread *self, char *place, T operand) {
     bool in_shared_memory = is_shared(self, u64(place));
+    if constexpr (kOperation == kExch && sizeof(T) <= 8) cw_swapping(place, sizeof(T), false, 0, bits(operand));
     return update<T>(self, place, [=](T old) { return atomic_result<kOperation>(old, operand, in_shared_memory); });
 }
 
@@ -97,6 +98,7 @@ template <Operation kOperation, class T> CW_OUTLINE u32 atomic_pair(const Thread
 }
 
 template <class T> CW_OUTLINE T compare_and_swap(const Thread *self, char *place, T expected, T wanted) {
+    if constexpr (sizeof(T) <= 8) cw_swapping(place, sizeof(T), true, bits(expected), bits(wanted));
     return update<T>(self, place, [=](T old) { return old == expected ? wanted : old; });
 }
 

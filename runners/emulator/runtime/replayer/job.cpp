@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "../races.h"
+#include "../swaps.h"
 #include "../symbols.h"
 
 namespace cw {
@@ -163,6 +164,7 @@ void write_result(int file) {
     head.word(execution.divided_by_zero);
     head.blob(printed.begin(), printed.size());
     for (const Race &race : races_found) head.text(race.message);
+    write_swaps(head);
     head.word(pages.size() * sizeof(u64));
     for (const Page *page : pages) head.word(page->address);
 

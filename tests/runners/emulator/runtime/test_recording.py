@@ -133,3 +133,10 @@ def test_a_damaged_journal_gives_what_it_has(journal_bytes, end, place, junk):
     assert cut.copies == whole.copies[: len(cut.copies)]
     for launch in read_journal(journal_bytes[:place] + junk + journal_bytes[place + len(junk) :]).launches:
         assert launch.memory.data.shape == (len(launch.memory.addresses), PAGE_BYTES)
+
+
+@pytest.mark.parametrize(("awaited", "kernels"), [(0, ["copy"]), (2, ["copy", "third"])])
+def test_an_idle_sampled_run_goes_on_while_a_kernel_is_awaited(rig, awaited, kernels):
+    steps = "allocate 4096 copy 1 1 1 300000 third 1 1 3 1"
+    _, journal = rig.run(steps, record=True, tick_budget=1, awaited_kernels=awaited)
+    assert [tally.kernel for tally in journal.tallies] == kernels

@@ -87,6 +87,20 @@ __global__ void never_launched_and_divides(const int *in, int *out, int n) {
     if (index() < n) out[index()] = in[index()] / (n / 200) + 1;
 }
 
+__global__ void last_swap_wins(const int *in, int *out) {
+    atomicExch(&out[0], in[index()]);
+    atomicCAS(&out[1], index(), index() + 1);
+}
+
+__global__ void last_swap_wins_and_one_is_wrong(const int *in, int *out) {
+    atomicExch(&out[0], in[index()] + EITHER(0, (index() == 77)));
+}
+
+__global__ void last_swap_wins_and_adds_too(const int *in, int *out) {
+    atomicExch(&out[0], in[index()]);
+    EITHER(, if (index() == 77) atomicAdd(&out[0], 1));
+}
+
 __global__ void last_writer_wins(int *out) { out[0] = index(); }
 
 __global__ void atomic_dropped(const int *in, int *sum) { EITHER(atomicAdd(sum, in[0]), *sum += in[0]); }
@@ -205,6 +219,9 @@ int main() {
     launched_with_no_work<<<kBlocks, kBlock>>>(in, out, 0);
     launched_with_no_work_and_wrong<<<kBlocks, kBlock>>>(in, out, 0);
     clamp_dropped<<<1, kBlock>>>(on_device(values, kCount), out);
+    last_swap_wins<<<1, kBlock>>>(on_device(flags, kBlock), on_device(zeros, 2));
+    last_swap_wins_and_one_is_wrong<<<1, kBlock>>>(on_device(flags, kBlock), on_device(zeros, 2));
+    last_swap_wins_and_adds_too<<<1, kBlock>>>(on_device(flags, kBlock), on_device(zeros, 2));
     last_writer_wins<<<kBlocks, kBlock>>>(wholes);
     return cudaDeviceSynchronize() != cudaSuccess;
 }
