@@ -14,7 +14,7 @@ from runners.launches import Element, Launch, Mark
 ARENA = range(1 << 44, 3 << 43)  # see the runtime's device.h
 TEXTURE_BYTES, TEXEL_FORMAT = 64, slice(48, 50)  # see the host API's textures/description.h
 WANTED = 2
-MOST_TRIED = 10
+MOST_TRIED = 12
 MOST_ARGUMENTS = 4
 FEWEST_SORTED = 6  # fewer may be in order by chance
 FEWEST_FLAGS = 16  # so many values of only two kinds are flags or states, and a third kind may index out of range
@@ -65,32 +65,37 @@ def _variants(known: Reference, scalars: Sequence[Declared], random: Random, *, 
     """From changing everything to changing the least, since integers may be indices or sizes."""
     inputs = [each for each in known.buffers if each.read.any() and not each.window.buffer.pristine]
     inputs = [each for each in inputs if not describes_a_texture(each, known.launch)]
+    largest = sorted(inputs, key=lambda each: -int(each.read.sum()))[:3]
 
     def changed(
-        integers_of: Sequence[Touched], change: Change, *, floats: bool = True, move: Change = _moved
+        integers_of: Sequence[Touched], change: Change, floats_of: Sequence[Touched] = inputs, move: Change = _moved
     ) -> Launch:
         parts = []
         for each in known.buffers:
             data = each.window.data(known.launch.memory)
             if any(each is other for other in inputs):
                 for column in columns(each.read & ~address_bytes(data), each.elements, each.declared):
-                    if floats if column.format else any(each is other for other in integers_of):
+                    if any(each is other for other in (floats_of if column.format else integers_of)):
                         old = column.read(data)
                         new = (move if column.format else change)(old, random)
                         column.write(data, ordered_like(old, new, column.slots) if order else new)
             parts.append((each.window, data))
-        arguments = _moved_floats(known.launch.arguments, scalars, random) if floats else known.launch.arguments
+        arguments = known.launch.arguments
+        if floats_of is inputs:
+            arguments = _moved_floats(arguments, scalars, random)
         return replace(known.launch, memory=joined(parts), arguments=arguments)
 
     yield changed(inputs, _redrawn)
     if any(not column.format for each in inputs for column in columns(each.read, each.elements, each.declared)):
         yield changed(inputs, _shuffled)
         yield changed((), _shuffled)
-        for each in sorted(inputs, key=lambda each: -int(each.read.sum()))[:3]:
-            yield changed([each], _redrawn, floats=False)
-        yield changed(inputs, _one_nudged, floats=False)
+        for each in largest:
+            yield changed([each], _redrawn, floats_of=())
+        yield changed(inputs, _one_nudged, floats_of=())
     yield from _extreme_starts(known, inputs)
     yield changed((), _shuffled, move=_filled)
+    for each in largest if len(inputs) > 1 else ():  # floats too may say where to read
+        yield changed((), _shuffled, floats_of=[each])
 
 
 def _extreme_starts(known: Reference, inputs: Sequence[Touched]) -> Iterator[Launch]:

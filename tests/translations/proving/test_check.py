@@ -70,6 +70,7 @@ def kernels(tmp_path_factory):
         ("copies_a_rounded_result", "matches", "gfx1100 and gfx942"),
         ("running_minimum", "matches", "gfx1100 and gfx942"),
         ("uninitialised_on_other_inputs", "matches", "gfx1100 and gfx942"),
+        ("floats_as_places", "matches", "gfx1100 and gfx942"),
         ("last_swap_wins", "matches", "gfx1100 and gfx942"),
         ("launched_with_no_work", "matches", "gfx1100 and gfx942"),
         ("never_launched_and_divides", "matches", "gfx1100 and gfx942"),

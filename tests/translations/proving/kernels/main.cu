@@ -87,6 +87,10 @@ __global__ void never_launched_and_divides(const int *in, int *out, int n) {
     if (index() < n) out[index()] = in[index()] / (n / 200) + 1;
 }
 
+__global__ void floats_as_places(const float *places, const float *table, float *out) {
+    out[threadIdx.x] = table[int(places[0]) - 1000 + threadIdx.x] + table[int(places[1]) - 1000];
+}
+
 __global__ void last_swap_wins(const int *in, int *out) {
     atomicExch(&out[0], in[index()]);
     atomicCAS(&out[1], index(), index() + 1);
@@ -219,6 +223,8 @@ int main() {
     launched_with_no_work<<<kBlocks, kBlock>>>(in, out, 0);
     launched_with_no_work_and_wrong<<<kBlocks, kBlock>>>(in, out, 0);
     clamp_dropped<<<1, kBlock>>>(on_device(values, kCount), out);
+    float places[] = {1000, 1001};
+    floats_as_places<<<1, kBlock>>>(on_device(places, 2), on_device(values, kCount), out);
     last_swap_wins<<<1, kBlock>>>(on_device(flags, kBlock), on_device(zeros, 2));
     last_swap_wins_and_one_is_wrong<<<1, kBlock>>>(on_device(flags, kBlock), on_device(zeros, 2));
     last_swap_wins_and_adds_too<<<1, kBlock>>>(on_device(flags, kBlock), on_device(zeros, 2));
