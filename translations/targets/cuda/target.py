@@ -16,7 +16,7 @@ class CudaTarget:
     label = "CUDA"
     source_label = "C++"
     summary = "Functions of a C++ project, plain or tuned with OpenMP and SIMD, ported to NVIDIA's GPUs."
-    rules_version = "1"
+    rules_version = "2"
     architectures: tuple[str, ...] = (ORIGINAL_ARCHITECTURE,)
     default_architectures: tuple[str, ...] = (ORIGINAL_ARCHITECTURE,)
     source_lexer = port_lexer = "cuda"

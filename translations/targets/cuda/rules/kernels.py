@@ -152,8 +152,9 @@ class Kernel:
         for access in self.nest.atomics:
             if node := access.addition:
                 target, *amount = map(self._written, node.named_children)
-                amount = amount or ["1"]
-                added = f"-({amount[0]})" if syntax.operator(node)[0] == "-" else amount[0]
+                added = amount[0] if amount else "1"
+                if syntax.operator(node)[0] == "-":  # an unsigned amount would wrap if it were negated as it is
+                    added = f"-{added}" if added.isdecimal() else f"-static_cast<{access.array.written_type}>({added})"
                 yield node.start_byte, node.end_byte, f"atomicAdd(&{target}, {added})"
 
     def _over_the_grid(self, loop: Loop, axis: str) -> Iterator[Edit]:

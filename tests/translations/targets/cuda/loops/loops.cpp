@@ -252,6 +252,14 @@ void histogram(int n, const int* bin, double* counts) {
     }
 }
 
+void withdraw(int n, const int* account, double* balances) {
+#pragma omp parallel for
+    for (int i = 0; i < n; ++i) {
+#pragma omp atomic
+        balances[account[i]] -= unsigned(i + 1);
+    }
+}
+
 namespace physics {
 void move(std::vector<Particle>& particles, float dt) {
     for (size_t i = 0; i < particles.size(); ++i) {
@@ -315,6 +323,7 @@ int main() {
     const std::vector<int> start = {0, 2, 2, 5}, column = {0, 6, 1, 3, 4};
     TRY(sparse_product, 7, 3, sparse_product({3, start.data(), column.data(), x}, x, y))
     TRY(histogram, 7, 0, histogram(4, start.data(), x))
+    TRY(withdraw, 7, 0, withdraw(4, start.data(), x))
     std::vector<Particle> particles = {{1, -3, 0}, {2, 1, 4}};
     physics::move(particles, 0.5);
     print("move", Vector{particles[0].x, particles[0].v, double(particles[0].bounces), particles[1].x});
