@@ -14,7 +14,8 @@ from runners.launches import Element, Launch, Mark
 ARENA = range(1 << 44, 3 << 43)  # see the runtime's device.h
 TEXTURE_BYTES, TEXEL_FORMAT = 64, slice(48, 50)  # see the host API's textures/description.h
 WANTED = 2
-MOST_TRIED = 12
+MOST_TRIED = 16
+NUDGES = 3  # one may hit the very value that the original cannot do without
 MOST_ARGUMENTS = 4
 FEWEST_SORTED = 6  # fewer may be in order by chance
 FEWEST_FLAGS = 16  # so many values of only two kinds are flags or states, and a third kind may index out of range
@@ -91,7 +92,8 @@ def _variants(known: Reference, scalars: Sequence[Declared], random: Random, *, 
         yield changed((), _shuffled)
         for each in largest:
             yield changed([each], _redrawn, floats_of=())
-        yield changed(inputs, _one_nudged, floats_of=())
+        for _ in range(NUDGES):
+            yield changed(inputs, _one_nudged, floats_of=())
     yield from _extreme_starts(known, inputs)
     yield changed((), _shuffled, move=_filled)
     for each in largest if len(inputs) > 1 else ():  # floats too may say where to read

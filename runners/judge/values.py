@@ -152,13 +152,13 @@ class Expectation:
         return spread
 
     def _usual(self, runs: Sequence[Values]) -> Values | float:
-        """The median element's spread, in proportion. A few runs move some elements far less, by chance."""
+        """The median element's spread, outright or in proportion. A few runs move some far less, by chance."""
         if self.column.format is None:
             return 0.0
         spread, sizes = self._spread(runs), np.abs(self.values)
         with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
-            share = float(np.median(np.nan_to_num(spread / sizes, posinf=0)))
-            return np.where(spread, min(share, self.column.format.loosest / SPREAD_FACTOR) * sizes, 0)
+            usual = np.maximum(np.median(spread), np.median(np.nan_to_num(spread / sizes, posinf=0)) * sizes)
+            return np.where(spread, np.minimum(usual, self.column.format.loosest / SPREAD_FACTOR * sizes), 0)
 
     def _moved_too_far(self, runs: Sequence[Values]) -> Flags:
         format_ = self.column.format

@@ -49,6 +49,7 @@ class Harness:
     problem: str = ""  # why there are no launches
     plan: list[Planned] = field(default_factory=list)
     names: dict[int, str] = field(default_factory=dict)  # of the buffers, by address
+    by_chance: bool = False  # there are none, and the order of threads may be why
 
 
 def generate(
@@ -76,6 +77,7 @@ def generate(
         "" if found else _problem(search.failures),
         list(_plan(filler, [each.draft for _, each in found])),
         {region.address: region.name for region in inputs.regions},
+        not found and any(failure.by_chance for failure in search.failures),
     )
 
 

@@ -44,6 +44,7 @@ class Failure:
     reason: str  # completes "the original ..."
     other_values_may_help: bool = True
     is_final: bool = False
+    by_chance: bool = False  # it may lie in the order of threads
 
 
 def together(searches: Sequence[Asking[T]], replay: Callable[[list[Job]], list[Replay]]) -> list[T | None]:
@@ -187,9 +188,9 @@ class Search:
         if not plain.printed and not (written & (plain.memory.data != _before(launch, plain))).any():
             return Failure("changes nothing")
         if not _same_results(plain, other_poison):
-            return Failure("reads shared memory that it never wrote", other_values_may_help=False)
+            return Failure("reads shared memory that it never wrote", other_values_may_help=False, by_chance=True)
         if _is_contended(plain) or not (self._uses_atomics or _same_results(plain, reverse)):
-            return Failure("gives results that depend on the order of its threads")
+            return Failure("gives results that depend on the order of its threads", by_chance=not _is_contended(plain))
         share = _share_not_finite(plain, written)
         if share > (0.02 if draft.style is Style.WIDE else 0.9):
             return Failure("gives little but NaN or infinity")

@@ -242,9 +242,8 @@ def _with_harness(
     if not harness.launches:
         why = f"No launch was recorded, since {instance.unrecorded}" if instance.unrecorded else "Nothing launches it"
         chips = dict.fromkeys(rig.chips, unproven(f"{why}, and no harness fits it. {harness.problem}"))
-        return _Result(
-            instance.kernel, chips, f"{instance_name(instance.kernel)}: not run. {harness.problem}", True, plan
-        )
+        unrun = f"{instance_name(instance.kernel)}: not run. {harness.problem}"
+        return _Result(instance.kernel, chips, unrun, True, plan, harness.by_chance)
     titled = zip(harness.launches, harness.descriptions, strict=True)
     cases = [Case(launch, f"the generated harness with {description}") for launch, description in titled]
     coverage = [f"a generated harness ({'; '.join(harness.descriptions)})"]

@@ -17,8 +17,9 @@ from portal.commands._terminal import say
 from runners.compilers.builder import Builder
 from runners.preparation import ready_toolchain
 from runners.toolchain import DEFAULT_ARCHITECTURES, Toolchain
-from runners.verdicts import Verdict
+from runners.verdicts import Verdict, worst
 from translations.checking.building import first_problem, translation_units
+from translations.checking.counterparts import pair_programs
 from translations.checking.foreign import ForeignPort
 from translations.checking.porting import Port, check_all, propose_all, write_port
 from translations.checking.report import Report, report
@@ -26,7 +27,7 @@ from translations.deadlines import last_within
 from translations.errors import BadInput
 from translations.programs.discovery import find_programs
 from translations.programs.folders import stage
-from translations.proving.programs import NOT_COMPARED, original_runs
+from translations.proving.programs import NOT_COMPARED, original_runs, prove_program
 from translations.proving.rig import Rig, Tree
 from translations.scanning.cuda.source import has_source_name
 from translations.scanning.project import Project
@@ -93,6 +94,8 @@ def _steps(trial: Trial, attempt: Attempt, scratch: Path, toolchain: Toolchain) 
             elif trial.judged and ours.by_model:  # whose changes to launches only its own check knows of
                 checked = check_all(ours, original.identity, DEFAULT_ARCHITECTURES, toolchain, lambda *_: None)
                 yield _judged(attempt, report(ours, checked, ()))
+            elif trial.judged and not problem and not _original_runs(original, toolchain):
+                yield _linked(attempt, original, port, toolchain)
             elif trial.judged and not problem:
                 foreign = ForeignPort(original, port, in_place_target())
                 checked = foreign.check(DEFAULT_ARCHITECTURES, toolchain, lambda *_: None)
@@ -128,6 +131,17 @@ def _original_runs(original: Intake, toolchain: Toolchain) -> bool:
     return all(original_runs(rig, program) for program in programs)
 
 
+def _linked(attempt: Attempt, original: Intake, port: Intake, toolchain: Toolchain) -> Attempt:
+    """No port can match an original that does not run, so its kernels are left alone. It must still link."""
+    trees = [Tree(Project(intake.tree), intake.identity) for intake in (original, port)]
+    programs, ported = (find_programs(tree.project, toolchain).programs for tree in trees)
+    rig = Rig(trees[0], trees[1], programs, pair_programs(programs, ported), DEFAULT_ARCHITECTURES, toolchain)
+    proofs = {program.name: prove_program(rig, program) for program in programs}
+    verdict = worst(proof.verdict for proof in proofs.values())
+    reason = next(f"{proof.reason} ({name})" for name, proof in proofs.items() if proof.verdict is verdict)
+    return replace(attempt, builds=verdict is not Verdict.FAILS, verdict=verdict, reason=reason)
+
+
 def _judged(attempt: Attempt, found: Report) -> Attempt:
     if found.programs:
         runs = all(any(NOT_COMPARED not in line for line in program.coverage) for program in found.programs)
@@ -136,8 +150,8 @@ def _judged(attempt: Attempt, found: Report) -> Attempt:
     rows = [(row.name, row.verdict, row.reason) for row in found.kernels]
     rows += [(row.name, row.verdict, row.reason) for row in found.programs]
     rows += [(row.name, row.verdict, row.reason) for row in found.others]
-    worst = (f"{reason} ({name})" for name, verdict, reason in rows if verdict is found.verdict)
-    reason = "" if found.verdict is Verdict.MATCHES else next(worst, "")
+    reasons = (f"{reason} ({name})" for name, verdict, reason in rows if verdict is found.verdict)
+    reason = "" if found.verdict is Verdict.MATCHES else next(reasons, "")
     builds = found.verdict is not Verdict.FAILS  # it may compile and not link
     runs_alike = {row.verdict for row in found.programs} == {Verdict.MATCHES}
     runs_alike &= found.verdict not in (Verdict.FAILS, Verdict.DIFFERS)

@@ -71,6 +71,14 @@ def test_a_rare_element_may_move_as_far_as_rounding_moves_most_others():
     assert verdict(100.01) == "differs"
 
 
+def test_a_rare_small_element_may_keep_the_error_of_the_large_ones_that_cancelled_in_it():
+    expected, rounded = np.full(200, 100.0), np.full(200, 100.001)
+    expected[0], rounded[0] = 1, 1.000001
+    assert judged(expected, [1.001, *expected[1:]], rounded=[rounded]).verdict == "matches"
+    expected[0], rounded[0] = 0.01, 0.01000001
+    assert judged(expected, [0.011, *expected[1:]], rounded=[rounded]).verdict == "differs"
+
+
 def test_a_result_that_rounding_decides_proves_nothing():
     assert judged([1e-7, 1e-7], [3e-7, 1e-7], rounded=[[5e-7, 1e-7]]).verdict == "compiles"
 

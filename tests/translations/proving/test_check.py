@@ -167,6 +167,7 @@ def in_step(tmp_path_factory):
         ("scan_without_syncwarp", "matches", True),
         ("shift_structs", "matches", True),
         ("through_global_memory", "matches", True),
+        ("never_launched", "matches", True),
         ("wrong_neighbour", "differs", True),
         ("races_across_warps", "compiles", False),
         ("syncwarp_dropped", "differs", False),

@@ -33,6 +33,12 @@ __global__ void through_global_memory(const int *in, int *scratch, int *out) {
     out[threadIdx.x] = scratch[threadIdx.x ^ 1];
 }
 
+__global__ void never_launched(const int *in, int *out) {
+    __shared__ int passed[1024];
+    passed[threadIdx.x] = in[threadIdx.x];
+    out[threadIdx.x] = passed[threadIdx.x ^ 1];
+}
+
 __global__ void wrong_neighbour(const int *in, int *scratch, int *out) {
     scratch[threadIdx.x] = 3 * in[threadIdx.x];
     out[threadIdx.x] = scratch[threadIdx.x ^ EITHER(1, 2)];
