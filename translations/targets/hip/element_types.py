@@ -21,6 +21,7 @@ _KINDS = {
 }
 _KIND = re.compile("|".join(rf"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
 _CAST = re.compile(r"(?:\(|\w+_cast\s*<)([\w\s:]+)\*[\s\w]*[)>]")
+_CONVERSION = re.compile(r"\(([\w\s:]+)\)\s*[\w(]|static_cast\s*<([\w\s:]+)>|(\w+)\s*\(")
 _VARIABLE = re.compile(r"[\s&*(]*(\w+)")
 _SUBSCRIPT = re.compile(r"\[[^\[\]]*\]")
 _NO_TYPES = frozenset({"return", "else", "const", "volatile", "__restrict__", "__restrict"})
@@ -30,6 +31,9 @@ def element_types(source: Source, argument: Token) -> frozenset[str]:
     """Keys of `_KINDS`, or UNKNOWN. Scopes are ignored, so a name that is declared several ways gives several."""
     if cast := _CAST.match(argument.text):
         return frozenset({_kind(cast[1].split())})
+    conversion = _CONVERSION.match(argument.text)
+    if conversion and (kind := _kind(re.findall(r"\w+", conversion[conversion.lastindex or 0]))) != UNKNOWN:
+        return frozenset({kind})
     variable = _VARIABLE.match(argument.text)
     if not variable or re.search(r"\.|->", _SUBSCRIPT.sub("", argument.text)):
         return frozenset({UNKNOWN})

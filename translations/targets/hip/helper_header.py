@@ -12,6 +12,7 @@ from itertools import groupby
 from pathlib import Path
 
 from translations.targets.hip.lexer import blank
+from translations.targets.hip.names import pairs
 
 HEADER_NAME = "crosswarp.h"
 GLOBAL_FOLDER = "macros"
@@ -43,8 +44,18 @@ class _Helper:
 
 def used_helpers(text: str) -> set[str]:
     """Such as "warp32::ballot"."""
-    used = set(_use().findall(blank(text))) & _helpers().keys() if _use().search(text) else set()
+    named = set(_use().findall(blank(text))) if _use().search(text) else set()
+    used = named & _helpers().keys()
+    for name in (name for name in named if name.startswith("warp32::")):
+        if name not in used or ("##" in text and re.search(rf"{name}\s*##", text)):
+            used |= _pasted_from(name)
     return used | {_ANY_GROUP} if GROUPS in text and _GROUPS_NAME.search(blank(text)) else used
+
+
+def _pasted_from(start: str) -> set[str]:
+    """The helpers that a macro may reach from `warp32::shfl_##way`, or from `warp32::parameter`."""
+    helpers = {f"warp32::{helper}" for name, helper in pairs("warp_intrinsics.tsv").items() if name.endswith("_sync")}
+    return {helper for helper in helpers if helper.startswith(start)} or helpers
 
 
 def _used_groups(text: str) -> set[str]:

@@ -77,8 +77,9 @@ def _on_host(passage: Passage, token: Token) -> bool:
 def _integers_or_host(passage: Passage, token: Token) -> bool:
     if passage.surroundings.features.isdisjoint({"half", "bfloat16"}) or _on_host(passage, token):
         return True
-    arguments = passage.source.arguments(token)
-    return bool(arguments and "int" in element_types(passage.source, arguments[0]))
+    arguments = passage.source.arguments(token) or ()
+    kinds = {kind for argument in arguments for kind in element_types(passage.source, argument)}
+    return "int" in kinds
 
 
 CONDITIONS: dict[str, Callable[[Passage, Token], bool]] = {

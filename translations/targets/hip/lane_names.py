@@ -1,11 +1,11 @@
 """Which uses of `warpSize`, the warp intrinsics and cooperative groups are the toolkit's."""
 
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Collection, Iterator, Mapping
 from enum import StrEnum
 
 from translations.targets.hip.names import pairs
-from translations.targets.hip.ownership import Ownership, role_at
+from translations.targets.hip.ownership import Ownership, opens_class, role_at
 from translations.targets.hip.source import Source, Token
 
 WARP_SIZE = frozenset({"warpSize"})
@@ -18,6 +18,9 @@ _WRITTEN = re.compile(r"\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)")
 _PROPERTIES = re.compile(
     r"(?:cudaDeviceProp|hipDeviceProp_t|auto(?=[\s*&]+\w*[Pp]rop))\b[\s*&>]*(?:const\b[\s*&]*)?(\w+)"
 )
+_DEDUCED = re.compile(r"\bauto\b[\s*&]*(?:const\b[\s*&]*)?(\w+)\s*[=:]([^;{]*)")
+_ELEMENT = re.compile(r"\[.*?\]|(?:\.|->)\s*(?:front|back|at|get|value)\s*\([^()]*\)|(?<=\w)\([^()]*\)")
+_PASTED_SYNC = re.compile(r"(?<![\w#])(__\w*)((?:\s*##\s*\w+)+?)(\s*##\s*_sync)\b(?!\s*##)")
 _BEYOND_HIP_NAMES = frozenset(
     """tiled_partition thread_block_tile coalesced_threads coalesced_group memcpy_async invoke_one
     block_tile_memory""".split()  # noqa: SIM905
@@ -34,6 +37,7 @@ class LaneFact(StrEnum):
     OUTGROWS_HIP_GROUPS = "outgrows-hip-groups"  # files pass groups to one another, so all must use the same
     ASKS_SIZE_INDIRECTLY = "asks-size-indirectly"  # through a wrapper or a table, so any query may be for it
     OPENS_CUB = "opens-cub"
+    HAS_SIZE_MEMBER = "has-size-member"  # so `x.warpSize` may be the project's
 
 
 def own_warp_size(source: Source) -> frozenset[str]:
@@ -49,19 +53,43 @@ def builtin_warp_sizes(source: Source, inherited: Mapping[str, list[list[str]]])
     return [token for token in tokens if not ownership.is_own(token) and is_code(source, token)]
 
 
-def warp_size_fields(source: Source, declared_names: Set[str]) -> list[tuple[Token, Token]]:
+def warp_size_fields(source: Source, facts: Collection[str]) -> list[tuple[Token, Token]]:
     """Each read of the device properties' `warpSize`, as the object and the field."""
     fields = [token for token in source.find(WARP_SIZE) if source.before(token).text in (".", "->")]
-    # Where the project declares the name too, the object must be seen to be the toolkit's.
-    holders = set(_PROPERTIES.findall(source.code)) if fields and "warpSize" in declared_names else None
+    # Where the project has such a member too, the object must be seen to be the toolkit's.
+    holders = _property_holders(source) if fields and LaneFact.HAS_SIZE_MEMBER in facts else None
     found = []
     for field in fields:
         holder = _object_of(source, source.before(field))
         if not holder.text or _WRITTEN.match(source.code, field.end) or _is_address_taken(source, holder):
             continue
-        if holders is None or holders.intersection(re.findall(r"\w+", re.sub(r"\[.*?\]", "", holder.text))[-1:]):
+        if holders is None or _is_properties(holder.text, holders):
             found.append((holder, field))
     return found
+
+
+def _property_holders(source: Source) -> set[str]:
+    holders = set(_PROPERTIES.findall(source.code))
+    for name, value in _DEDUCED.findall(source.code):
+        if _is_properties(value, holders):
+            holders.add(name)
+    return holders
+
+
+def _is_properties(expression: str, holders: set[str]) -> bool:
+    last = re.findall(r"\w+", _ELEMENT.sub("", expression))[-1:]
+    return any(name in holders or name.endswith("DeviceProperties") for name in last)
+
+
+def _has_size_member(source: Source) -> bool:
+    for token in source.find(own_warp_size(source)):
+        opener = source.enclosing(token.start)
+        if source.before(token).text in (".", "->") or source.after(token).text not in (";", ",", "=", "{", ":", "("):
+            continue
+        # A macro may list a class's members.
+        if source.directives.at(token.start) if opener is None else opens_class(source, opener):
+            return True
+    return False
 
 
 def _object_of(source: Source, access: Token) -> Token:
@@ -107,6 +135,16 @@ def warp_intrinsics(source: Source) -> list[Token]:
     ]
 
 
+def pasted_warp_intrinsics(source: Source) -> Iterator[tuple[Token, Token]]:
+    """The fixed start and end of each name like `__shfl_##way##_sync`. Between them, the helpers are spelled alike."""
+    for match in _PASTED_SYNC.finditer(source.code) if "_sync" in source.words else ():
+        start = source.span(*match.span(1))
+        if source.before(start).text != "##" and any(n.startswith(start.text) for n in pairs("warp_intrinsics.tsv")):
+            # `::` cannot be pasted to anything.
+            first_paste = source.after(source.after(start)).start
+            yield start._replace(end=first_paste) if start.text == "__" else start, Token("", *match.span(3))
+
+
 def _is_in_own_macro(source: Source, token: Token) -> bool:
     directive = source.directives.at(token.start)
     return directive is not None and re.match(rf"{token.text}\b", directive.rest) is not None
@@ -130,6 +168,8 @@ def lane_facts(source: Source) -> Iterator[LaneFact]:
         yield LaneFact.ASKS_SIZE_INDIRECTLY
     if "cub" in source.words and _OPENS_CUB.search(source.code):
         yield LaneFact.OPENS_CUB
+    if _has_size_member(source):
+        yield LaneFact.HAS_SIZE_MEMBER
 
 
 def warp_size_askers(source: Source) -> list[Token]:

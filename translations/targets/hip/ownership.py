@@ -25,6 +25,7 @@ _BEFORE_DECLARATOR = frozenset("*&>{},")
 _AFTER_DECLARATOR = frozenset(";=,)([{")
 _STATEMENT_START = frozenset({"", ";", "{", "}", ":", "::", ">"})
 _SCOPE_HEAD = re.compile(r"\b(struct|class|union|enum|namespace|extern)\b([^;{}()=]*)\Z")
+_CLASS_HEAD = re.compile(r"\b(?:struct|class|union)\b[^;{}()]*(?:\(\s*\d+\s*\)[^;{}()]*)?\Z")
 _BODY = re.compile(r"\s*(?:(?:const|noexcept|override|final)\s*)*(?::[^;{}]*)?\{")
 _METHOD_HEAD = re.compile(r"(\w+)(?:<[^<>;{}]*>)?::~?\w+\s*\(")
 _STATUS_TYPE = re.compile(r"(?:cuda|hip)Error(?:_t)?|CUresult|(?:cu|hip)[a-z]+(?:Status|Result)(?:_t)?")
@@ -75,6 +76,10 @@ def role_at(source: Source, token: Token) -> Role | None:
     if previous.text == "}":
         return Role.TYPE
     return Role.FUNCTION if following.text == "(" else Role.VARIABLE
+
+
+def opens_class(source: Source, opener: int) -> bool:
+    return source.code[opener] == "{" and bool(_CLASS_HEAD.search(source.code, max(opener - _REACH, 0), opener))
 
 
 def _ends_type(source: Source, last: Token, following: Token) -> bool:

@@ -25,7 +25,7 @@ _ELEMENTS = (
 VECTORS = frozenset(f"{element}{rank}" for element in _ELEMENTS for rank in "1234")
 _COMPLEX = re.compile(r"(?:hip|cu)(?:fft)?(?:Float|Double)?Complex")
 _SCALAR = re.compile(r"(?:(?:unsigned|signed|char|short|int|long|float|double|uint|size_t|u?int\d+_t) ?)+")
-_OPERATOR = re.compile(r"operator\s*(\+\+|--|[=!]=|(?:[-+*/%&|^]|<<|>>)=?|~)\s*(?=\()")
+_OPERATOR = re.compile(r"operator\s*(\+\+|--|[=!]=|(?:[-+*/%&|^]|<<|>>)=?|~|\b\w+(?:\s*##\s*=)?)\s*(?=\()")
 _PARAMETER = re.compile(r"([\w\s:]+?)(?:\s*&\s*(\w*)|\s+(\w+)|)")
 _TEMPLATE = re.compile(r"template\s*<([^;{}]*)>\s*\Z")
 # HIP's other operators are templates, and give way to a function whose parameters fit exactly.
@@ -76,12 +76,16 @@ def clashing_operators(source: Source, aliases: Mapping[str, str]) -> Iterator[O
         if not match or source.is_member(name) or source.directives.is_tested(name.start, "__HIP"):
             continue
         parameters = [_parameter(argument.text) for argument in source.arguments(source.span(*match.span())) or ()]
-        first = _first_specifier(source, name)
+        first = first_specifier(source, name)
         specifiers = source.code[first.start : name.start]
         if not parameters or first == name or re.search(rf"\b(?:return|{PREFERRED})\b", specifiers):
             continue
         head = _TEMPLATE.search(source.code[max(first.start - 300, 0) : first.start])
         template, sign = head[1] if head else "", match[1]
+        if sign[0].isidentifier():  # a macro's parameter, which may be any sign
+            if not source.directives.at(name.start) or sign in ("new", "delete"):
+                continue
+            sign = "*=" if sign.endswith("=") else "*"
         opener = source.after(Token(")", source.closers[match.end()], source.closers[match.end()] + 1))
         opener = source.after(opener) if opener.text == "noexcept" else opener
         close = source.closers.get(opener.start) if opener.text == "{" else None
@@ -123,7 +127,7 @@ def _parameter(code: str) -> Parameter:
     return Parameter(" ".join(code.split()), match[1] if match else "", (match[2] or match[3] or "") if match else "")
 
 
-def _first_specifier(source: Source, name: Token) -> Token:
+def first_specifier(source: Source, name: Token) -> Token:
     directive = source.directives.at(name.start)
     first, previous = name, source.before(name)
     while (previous.is_word or previous.text in ("&", "::", "##")) and source.directives.at(

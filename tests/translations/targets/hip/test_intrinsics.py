@@ -76,6 +76,8 @@ def test_porting_a_port_changes_nothing_and_leaves_nothing_to_do(source):
         ("int lane = __ffs(n) - 1;", "", False),
         ("*p = __hadd(n, n);", "", True),
         ("*p = __hadd(n, n);", FP16, True),
+        ("*p = __hadd((int)p[0], (int)p[1]);", FP16, True),
+        ("*p = tex2DLod<float>(n, 0, 0, 0);", "", True),
         ("__half h; *p = __hadd(h, h);", FP16, False),
         ("x = __hgt2(x, y);", FP16, False),
         ("x = __hgt2(x, y);", BF16, True),
@@ -121,6 +123,7 @@ def test_one_mipmap_keeps_every_file_on_hardware_textures_with_a_warning():
     )
     assert "hipcompat" not in result.text("k.cu") + result.text("m.cu")
     assert result.codes(handled=False) == ["texture-fetch"]
+    assert any("cudaGetMipmappedArrayLevel" in each.message for draft in result.drafts for each in draft.findings)
 
 
 @pytest.mark.parametrize(

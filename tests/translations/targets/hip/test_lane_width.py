@@ -39,6 +39,19 @@ REWRITES = [
         "int ask(int a) { cudaDeviceGetAttribute(&n, a, 0); } int n = ask(cudaDevAttrWarpSize);",
         "int ask(int a) { warp32::get_attribute(&n, a, 0); } int n = ask(hipDeviceAttributeWarpSize);",
     ),
+    ("#define S(way, v) __shfl_##way##_sync(~0u, v, 1)", "#define S(way, v) warp32::shfl_##way(~0u, v, 1)"),
+    ("#define V(kind, p) __ ## kind ## _sync(~0u, p)", "#define V(kind, p) warp32::kind(~0u, p)"),
+    ("int f(App &a) { int warpSize = a.gpu.warpSize; }", "int f(App &a) { int warpSize = warp32::size; }"),
+    (
+        "struct C { int warpSize; }; vector<cudaDeviceProp> all;\n"
+        "auto &p = all.front(); int n = p.warpSize + c.warpSize;",
+        "auto &p = all.front(); int n = warp32::size + c.warpSize;",
+    ),
+    (
+        "__device__ int f(int v, int l) { return __shfl(v, l); }",
+        "__device__ int f(CROSSWARP_MAYBE_UNSET int v, int l) { return warp32::active_shfl(v, l); }",
+    ),
+    ("cuda::atomic<int, cuda::thread_scope_block> a;", "hipcompat::atomic<int, hipcompat::thread_scope_block> a;"),
     ("cub::WarpReduce<Pair<int, A<1 << 2>>> r;", "hipcub::WarpReduce<Pair<int, A<1 << 2>>, 32> r;"),
     (
         "cub::WarpLoad<int, 4> l; cub::WarpScan<int, 8> s;",

@@ -22,7 +22,7 @@ def files_of(folder):
 def test_every_kernel_and_the_host_code_do_what_they_did(tmp_path):
     command = [Path(sys.executable).with_name("crosswarp"), "port", PROGRAM, "--out", tmp_path / "port"]
     report = subprocess.run([*command, "--arch", "gfx942"], capture_output=True, text=True).stdout
-    assert "Kernels: 5 (5 matches)" in report
+    assert "Kernels: 6 (6 matches)" in report
     assert "Findings: 0 open" in report
     assert "Verdict: matches" in report
 
@@ -196,3 +196,22 @@ def test_expressions_follow_c(code, value):
 def test_a_member_template_of_a_dependent_class_gets_its_keyword():
     text = "template <class T> void f() { Cast<T>::to<4>(1); Cast<int>::to<4>(2); }\n"
     assert ported(text).endswith(text.replace("<T>::", "<T>::template "))
+
+
+@pytest.mark.parametrize(
+    ("head", "is_marked"),
+    [
+        ("__device__ double atomicMin(double *p, double v)", True),
+        ("inline __device__ real atomicMax(real *p, real v)", True),
+        ("__device__ unsigned __lanemask_lt()", True),
+        ("__device__ short atomicMax(short *p, short v)", False),
+        ("template <class T> __device__ T atomicMax(T *p, T v)", False),
+    ],
+)
+def test_a_function_that_hip_has_too_is_preferred_in_each_declaration(head, is_marked):
+    assert ported(f"{head};\n{head} {{ return 0; }}\n").count(f"CROSSWARP_PREFERRED {head}") == 2 * is_marked
+
+
+def test_waiting_on_an_atomic_object_asks_for_a_look():
+    text = "__device__ void f(cuda::atomic<int> &flag) { while (!flag.load()) {} }\n"
+    assert port({"a.cu": text}).codes(handled=False) == ["spin-lock"]

@@ -10,9 +10,12 @@ from translations.targets.hip.builds.cmake_syntax import Command, parse
 from translations.targets.hip.builds.document import Document, Edit, Note
 from translations.targets.hip.builds.flags import flag_uses
 from translations.targets.hip.builds.libraries import libraries, link_flag_edits, table
+from translations.targets.hip.guards import guards
 
 _NAME = re.compile(r"\$\{(CUDA\w+|CMAKE_CUDA_\w+)\}|(?<![\w-])(?:CUDA::\w+|CMAKE_CUDA_\w+|CUDA\w+|cuda_std_\d+)")
 _LANGUAGE_TEST = re.compile(r"(?:(?:COMPILE|LINK)_LANGUAGE:(?:\w+,)*)(CUDA)\b|_LANG_AND_ID:(CUDA(?:,NVIDIA)?)\b")
+_VERSION = re.compile(r"(?:\$\{)?((?:CMAKE_CUDA_COMPILER|CUDAToolkit|CUDA)_VERSION(_MAJOR|_MINOR|_STRING)?)\}?")
+_COMPARISON = re.compile(r"(?:VERSION_|STR)?(?:LESS|GREATER|EQUAL)(?:_EQUAL)?|MATCHES")
 _PROSE = ("message", "option")
 
 
@@ -26,6 +29,7 @@ def port_cmake(document: Document) -> None:
     document.apply(_flag_edits(*parse(document.text)))
     document.apply(cmake_structure.language_edits(document))
     document.apply(cmake_structure.setting_edits(document, _table()["dropped"].split()))
+    document.apply(_version_edits(parse(document.text)[1]))
     document.apply(_name_edits(*parse(document.text)))
     if document.text != original:
         document.apply(cmake_structure.emptied_arguments(document))
@@ -61,6 +65,20 @@ def _flag_edits(code: str, commands: list[Command]) -> Iterator[Edit]:
                 else:
                     is_list = in_quotes and not is_string and " " not in written.replace(use.written, "")
                     yield use.edit(";" if is_list and "SHELL:" not in written else " ")
+
+
+def _version_edits(commands: list[Command]) -> Iterator[Edit]:
+    """An unset version is less than any other, so a test for a toolkit that is too old would stop the build."""
+    own = {each.first for each in commands if each.name in ("set", "option")}
+    major, minor = (guards()[f"__CUDACC_VER_{part}__"].value for part in ("MAJOR", "MINOR"))
+    for command in (each for each in commands if each.name in ("if", "elseif")):
+        words = ["", *command.words, ""]
+        for before, word, after, argument in zip(words, words[1:], words[2:], command.arguments, strict=False):
+            match = _VERSION.fullmatch(word)
+            if match and match[1] not in own and any(map(_COMPARISON.fullmatch, (before, after))):
+                value = {"_MAJOR": major, "_MINOR": minor}.get(match[2], f"{major}.{minor}")
+                note = Note("build-version", match[1], f"became {value}.")
+                yield Edit(*argument.span(), f"{value} #[[was CUDA's version]]", note)
 
 
 def _name_edits(code: str, commands: list[Command]) -> Iterator[Edit]:

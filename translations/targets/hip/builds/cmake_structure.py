@@ -170,7 +170,8 @@ def emptied_conditions(document: Document) -> Iterator[Edit]:
     code, commands = parse(document.text)
     for opening, closing in pairwise(commands):
         is_about_chips = "CMAKE_HIP_ARCHITECTURES" in code[opening.start : opening.end]
-        if (opening.name, closing.name) == ("if", "endif") and is_about_chips:
+        is_about_version = "was CUDA's version" in document.text[opening.start : opening.end]
+        if (opening.name, closing.name) == ("if", "endif") and (is_about_chips or is_about_version):
             yield Edit(opening.start, closing.end, "")
 
 

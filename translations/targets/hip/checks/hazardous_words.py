@@ -1,5 +1,6 @@
 """The words that `findings/` lists under `names`."""
 
+from translations.targets.hip.features import why_hardware_textures
 from translations.targets.hip.ownership import role_at
 from translations.targets.hip.passage import Passage
 from translations.targets.hip.registry import hazardous_words
@@ -13,4 +14,6 @@ def check(passage: Passage) -> None:
     for token in tokens:
         is_field = source.before(token).text in (".", "->")
         if not is_field and token.text not in own and not source.qualifier(token):
-            passage.report(codes[token.text], token)
+            code = codes[token.text]
+            detail = why_hardware_textures(passage.surroundings.features) if code == "texture-fetch" else ""
+            passage.report(code, token, detail)

@@ -23,7 +23,7 @@ def check(passage: Passage) -> None:
     if surroundings.path or "warpSize" not in surroundings.defined:
         for token in builtin_warp_sizes(source, surroundings.inherited):
             passage.report("warp-size", token)
-    for _, field in warp_size_fields(source, surroundings.defined):
+    for _, field in warp_size_fields(source, surroundings.lane_facts):
         passage.report("warp-size", field)
     for call in warp_size_askers(source):
         if call.text == "hipDeviceGetAttribute":

@@ -15,7 +15,7 @@ _IDLE = re.compile(r"\s*(?:;|\{\s*;?\s*\})")
 
 def check(passage: Passage) -> None:
     source = passage.source
-    if "volatile" not in source.words and source.words.isdisjoint(_ATOMICS):
+    if source.words.isdisjoint(_ATOMICS | {"volatile", "load", "exchange"}):
         return
     for loop in source.find({"while"}):
         opener = source.after(loop)
@@ -43,6 +43,8 @@ def _waits(source: Source, loop: Token, test: Token) -> bool:
         takes_lock = match[1] in ("CAS", "Exch") and all(_CONSTANT.fullmatch(each.text) for each in arguments[1:])
         if value and (takes_lock or (match[1] in ("Add", "Or") and value in ("0", "0u"))):
             return True
+    if is_idle and re.search(r"(?:\.|->)\s*(?:load|exchange)\s*\(", test.text):
+        return True
     words = set(re.findall(r"\w+", test.text))
     is_still = is_idle and not re.search(r"\+\+|--|atomic", test.text)
     return is_still and ("volatile" in words or not words.isdisjoint(_POLL.findall(source.code)))

@@ -1,10 +1,14 @@
 """Follows the carry flag from one asm statement to the next. It becomes a local of the function that they are in."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from translations.targets.hip.ptx.context import Function, Macro, function_at, macro_at
+from translations.targets.hip.ptx.statements import Statement, statements
 from translations.targets.hip.source import Source
+
+_READS = re.compile(r"\b(?:addc|subc|madc)\.")
 
 
 class Use(NamedTuple):
@@ -16,6 +20,21 @@ class Use(NamedTuple):
 class Chains(NamedTuple):
     functions: dict[int, set[int]]  # where a function that must declare the flag opens, to its statements
     broken: set[int]  # statements that must stay, since their chain cannot be followed to both its ends
+
+
+def written_use(statement: Statement, *, is_translated: bool) -> Use | None:
+    """What the template's text alone tells."""
+    reads, sets = _READS.search(statement.template), statement.template.find(".cc")
+    return Use(bool(reads and not 0 <= sets < reads.start()), sets >= 0, is_translated) if reads or sets >= 0 else None
+
+
+def crosses_functions(source: Source) -> bool:
+    """Whether a statement reads a flag that another function sets, as when each instruction has its own wrapper."""
+    if ".cc" not in source.text:
+        return False
+    found = {each.keyword.start: written_use(each, is_translated=True) for each in statements(source)}
+    uses = {offset: use for offset, use in found.items() if use}
+    return any(uses[offset].needs for offset in follow(source, uses).broken)
 
 
 def follow(source: Source, uses: Mapping[int, Use]) -> Chains:

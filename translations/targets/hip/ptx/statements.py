@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from translations.targets.hip.lexer import FILLER
 from translations.targets.hip.ptx.context import is_nvidia_only
+from translations.targets.hip.ptx.macro_parts import strings_of, template_parts
 from translations.targets.hip.source import Source, Token
 
 _KEYWORDS = frozenset({"asm", "__asm__", "__asm"})
@@ -19,7 +20,9 @@ _PIECE = re.compile(
 _ESCAPE = re.compile(r"\\(\r?\n|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": " ", "r": " ", "\n": "", "\r\n": ""}
 _LITERALS = re.compile(rf"(?:\s|R?{FILLER})*")
-_OPERAND = re.compile(rf"\s*({FILLER}+)\s*\(")
+_OPERAND = re.compile(rf"\s*({FILLER}+|\w+)\s*\(")
+_BEFORE_VALUE = re.compile(r"[,+]\s*\Z")
+_AFTER_VALUE = re.compile(r"\s*[,;\]]")
 _SEPARATOR = re.compile(r"\s*,?\s*")
 
 
@@ -55,13 +58,38 @@ def statements(source: Source) -> Iterator[Statement]:
             continue
         close = source.closers[opener.start]
         literals, *lists = _sections(source, opener.end, close)
-        pieces = _PIECE.finditer(source.text, *literals)
-        template = "".join(piece["raw"] or _unescaped(piece["plain"] or "") for piece in pieces)
+        template = _joined(source.text[slice(*literals)])
         is_literal = bool(_LITERALS.fullmatch(source.code, *literals)) and "#" not in source.code[opener.end : close]
         remarks = (piece["line"] or piece["block"] for piece in _PIECE.finditer(source.text, opener.end, close))
         comments = tuple(" ".join(remark.replace("\\", " ").split()) for remark in remarks if remark)
-        operands = _operands(source, lists[:2])
-        yield Statement(keyword, close + 1, source.span(*literals), template, is_literal, operands, comments)
+        operands = _operands(source, lists[:2], template)
+        statement = Statement(keyword, close + 1, source.span(*literals), template, is_literal, operands, comments)
+        has_directive = not is_literal and "#" in source.code[literals[1] : close]
+        yield statement if is_literal or has_directive else _expanded(source, statement)
+
+
+def _joined(literals: str) -> str:
+    return "".join(piece["raw"] or _unescaped(piece["plain"] or "") for piece in _PIECE.finditer(literals))
+
+
+def _expanded(source: Source, statement: Statement) -> Statement:
+    """With the macros of its template worked out, if all can be. A quoted number becomes an "n" operand."""
+    parts = template_parts(source, statement.literals.start, statement.literals.end)
+    if parts is None or statement.operands is None:
+        return statement
+    template, operands, ends = "", statement.operands, []
+    for part in parts:
+        if isinstance(part, str):
+            template += _joined(part)
+        elif _BEFORE_VALUE.search(template):
+            template += f"%{len(operands)}"
+            operands += (Operand(part._replace(text="n"), part),)
+            ends.append(len(template))
+        else:
+            return statement
+    if not all(_AFTER_VALUE.match(template, end) for end in ends):
+        return statement
+    return statement._replace(template=template, is_literal=True, operands=operands)
 
 
 def _sections(source: Source, start: int, end: int) -> list[tuple[int, int]]:
@@ -74,18 +102,29 @@ def _sections(source: Source, start: int, end: int) -> list[tuple[int, int]]:
     return [*sections, (start, end)]
 
 
-def _operands(source: Source, lists: list[tuple[int, int]]) -> tuple[Operand, ...] | None:
-    found = []
+def _operands(source: Source, lists: list[tuple[int, int]], template: str) -> tuple[Operand, ...] | None:
+    found: list[Operand] = []
     for position, end in lists:
         while source.code[position:end].strip():
             match = _OPERAND.match(source.code, position, end)
             if not match or (close := source.closers.get(match.end() - 1, end)) >= end:
                 return None
-            constraint = Token(source.text[match.start(1) + 1 : match.end(1) - 1], *match.span(1))
-            found.append(Operand(constraint, source.span(match.end(), close)))
+            text = source.text[match.start(1) + 1 : match.end(1) - 1]
+            if match[1][0] != FILLER and not (text := _constraint_of(source, match[1], len(found), template)):
+                return None
+            found.append(Operand(Token(text, *match.span(1)), source.span(match.end(), close)))
             separator = _SEPARATOR.match(source.code, close + 1, end)  # nvcc does not insist on the comma
             position = separator.end() if separator else end
     return tuple(found)
+
+
+def _constraint_of(source: Source, macro: str, index: int, template: str) -> str:
+    """Such a macro usually picks "l" or "r" by the size of a pointer."""
+    choices = {_joined(text) for text in strings_of(source, macro)}
+    is_address = re.search(rf"\[\s*%{index}\b", template) and ".shared" not in template
+    if len(choices) == 1:
+        return choices.pop()
+    return "l" if is_address and choices <= {"l", "r"} else ""
 
 
 def _unescaped(text: str) -> str:

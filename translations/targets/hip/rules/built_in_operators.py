@@ -27,7 +27,10 @@ def apply(rewrite: Rewrite) -> None:
 
 def _replace_first(rewrite: Rewrite, operator: Operator, text: str, code: str = "operator-preferred") -> bool:
     """Replacing, not inserting, keeps the text in the operator's own unit."""
-    return rewrite.replace(operator.first.start, operator.first.end, text, code, f"operator{operator.sign}")
+    source = rewrite.source
+    written = source.code[operator.name.start : source.code.index("(", operator.name.end)]
+    name = " ".join(written.split()) if source.after(operator.name).is_word else f"operator{operator.sign}"
+    return rewrite.replace(operator.first.start, operator.first.end, text, code, name)
 
 
 def _fence_off(rewrite: Rewrite, operator: Operator) -> bool:

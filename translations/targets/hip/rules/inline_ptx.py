@@ -20,7 +20,6 @@ from translations.targets.hip.ptx.writing import first_line, replacement
 
 _ADDRESS_FUNCTIONS = {"__cvta_generic_to_shared": "shared_address", "__cvta_shared_to_generic": "shared_pointer"}
 _NVIDIA_REGISTERS = frozenset("hrlfd")
-_READS_CARRY = re.compile(r"\b(?:addc|subc|madc)\.")
 _MOST_NAMED = 4
 
 
@@ -50,10 +49,11 @@ def apply(rewrite: Rewrite) -> None:
 
     uses = {s.keyword.start: carries.Use(t.needs_carry, t.leaves_carry, True) for s, t in done.items() if t.uses_carry}
     for statement in left:
-        reads, sets = _READS_CARRY.search(statement.template), statement.template.find(".cc")
-        if reads or sets >= 0:
-            uses[statement.keyword.start] = carries.Use(bool(reads and not 0 <= sets < reads.start()), sets >= 0, False)
-    chains = carries.follow(source, uses)
+        if use := carries.written_use(statement, is_translated=False):
+            uses[statement.keyword.start] = use
+    # Any function may then set the flag for any other, so none can keep its own.
+    roams = "roaming-carry" in rewrite.surroundings.features and all(use.is_translated for use in uses.values())
+    chains = carries.follow(source, {} if roams else uses)
     chained = set().union(*chains.functions.values())
     flag = f"bool {carry_name(source)} = false;" if uses else ""
     for opener in chains.functions:
@@ -66,6 +66,10 @@ def apply(rewrite: Rewrite) -> None:
             own_flag = [flag] * (translation.uses_carry and statement.keyword.start not in chained)
             code = "ptx-hardware-register" if translation.caveats else "ptx-rewritten"
             lines = translation.lines or [f"(void)0 /* {_listed(translation.opcodes)} is not needed */;"]
+            if roams and translation.uses_carry:
+                name = re.compile(rf"\b{carry_name(source)}\b")
+                code, own_flag = "ptx-thread-carry", []
+                lines = [name.sub(f"{HELPERS}thread_carry()", line) for line in lines]
             edit = replacement(source, statement, own_flag + lines)
             rewrite.supersede(*edit, code, _listed(translation.opcodes), " ".join(translation.caveats))
 

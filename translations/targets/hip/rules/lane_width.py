@@ -2,9 +2,11 @@
 
 import re
 
+from translations.targets.hip.execution_spaces import typed_arguments
 from translations.targets.hip.lane_names import (
     LaneFact,
     builtin_warp_sizes,
+    pasted_warp_intrinsics,
     warp_intrinsics,
     warp_size_askers,
     warp_size_fields,
@@ -12,10 +14,13 @@ from translations.targets.hip.lane_names import (
 from translations.targets.hip.names import pairs
 from translations.targets.hip.ownership import role_at
 from translations.targets.hip.passage import Rewrite
+from translations.targets.hip.ptx.context import function_at
 from translations.targets.hip.source import Token
 from translations.targets.hip.unit_notes import NotedOnce
 
 _QUERIES = frozenset({"cudaDeviceGetAttribute", "cuDeviceGetAttribute"})
+_MAYBE_UNSET = "CROSSWARP_MAYBE_UNSET"
+_BROADCASTS = {"__shfl": 0, "__shfl_sync": 1}  # to the position of the value
 _SIZE_MACRO = re.compile(r"\bdefine\s+size\s")
 _HAS_EFFECT = re.compile(r"[\w>]\s*\(|\+\+|--")
 
@@ -30,14 +35,32 @@ def apply(rewrite: Rewrite) -> None:
     in_kernels, on_host = NotedOnce(rewrite, "warp-of-32"), NotedOnce(rewrite, "reported-warp-size")
     for token, helper in [] if is_c else sorted(uses, key=lambda use: use[0].start):
         in_kernels.replace(token.start, token.end, helper, token.text)
+    for start, end in [] if is_c else pasted_warp_intrinsics(source):
+        if in_kernels.replace(start.start, start.end, f"warp32::{start.text[2:]}", source.code[start.start : end.end]):
+            rewrite.replace(end.start, end.end, "")
+    for parameter in [] if is_c else sorted(_broadcast_parameters(rewrite)):
+        rewrite.insert(parameter.start, f"{_MAYBE_UNSET} ", "maybe-unset", parameter.text)
 
-    for holder, field in warp_size_fields(source, surroundings.defined):
+    for holder, field in warp_size_fields(source, surroundings.lane_facts):
         if not _HAS_EFFECT.search(holder.text):
             on_host.replace(holder.start, field.end, size, field.text)
         elif on_host.replace(holder.end, field.end, f", {size})", field.text):
             rewrite.insert(holder.start, "((void)")
     for query in [] if is_c else _warp_size_queries(rewrite):
         on_host.replace(query.start, query.end, "warp32::get_attribute", query.text)
+
+
+def _broadcast_parameters(rewrite: Rewrite) -> set[Token]:
+    """The `v` of `int broadcast(int v, int leader) { return __shfl(v, leader); }`, which only the leader need set."""
+    source, found = rewrite.source, set()
+    for call in source.find(_BROADCASTS.keys()):
+        values = (source.arguments(call) or [])[_BROADCASTS[call.text] :]
+        function = function_at(source, call.start) if values and source.before(call).text == "return" else None
+        last = source.before(Token("{", function.opener, function.opener + 1)) if function else None
+        if last and last.text == ")" and (opener := source.enclosing(last.start)) is not None:
+            by_value = re.compile(rf"(?!.*{_MAYBE_UNSET})[\w\s:*]+\b{re.escape(values[0].text)}")
+            found |= {each for each in typed_arguments(source, opener + 1, last.start) if by_value.fullmatch(each.text)}
+    return found
 
 
 def _warp_size_queries(rewrite: Rewrite) -> list[Token]:

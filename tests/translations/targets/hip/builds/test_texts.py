@@ -207,3 +207,10 @@ def test_broken_files_get_findings_within_their_lines(text):
 
 def test_a_suffix_rule_gets_the_default_chips():
     assert ported("Makefile", ".cu.o:\n\tnvcc -c $<\n").endswith(f"\thipcc {OFFLOAD} -c $<\n")
+
+
+def test_a_test_of_cudas_version_selects_what_it_did():
+    text = 'if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 11.4 OR 12 GREATER "${CUDAToolkit_VERSION_MAJOR}")\n'
+    text += "  stop()\nendif()\n"
+    was = "#[[was CUDA's version]]"
+    assert ported("CMakeLists.txt", text).startswith(f"if(13.0 {was} VERSION_LESS 11.4 OR 12 GREATER 13 {was})\n")

@@ -80,10 +80,43 @@ def test_what_has_no_equivalent_stays_whole_and_is_named_with_an_alternative(sta
     assert any(name in message and advice in message for message in open_messages(result))
 
 
-def test_a_carry_that_crosses_functions_is_not_dropped():
-    text = f"__device__ void low(int &a) {{ {ADD_CC} }}\n__device__ void high(int &b) {{ {ADDC} }}\n"
-    result = port({"a.cu": text})
-    assert (without_includes(result), result.codes(handled=False)) == (text, ["inline-ptx"] * 2)
+def test_a_carry_that_crosses_functions_is_kept_for_each_thread_in_every_file():
+    header = f"__device__ void low(int &a) {{ {ADD_CC} }}\n__device__ void high(int &b) {{ {ADDC} }}\n"
+    result = port({"limbs.h": header, "a.cu": '#include "limbs.h"\n' + device(f"{ADD_CC} high(b);")})
+    assert [result.text(path).count("ptxcompat::thread_carry()") for path in ("limbs.h", "a.cu")] == [2, 1]
+    assert result.codes(handled=False) == []
+    assert port(result.tree).tree == result.tree
+
+
+@pytest.mark.parametrize(
+    ("macros", "ptx", "cpp"),
+    [
+        ('#define OP "not"\n', 'asm(OP ".b32 %0, %0;" : "+r"(a));', "a = ~a;"),
+        ("", 'asm("ld.global.f32 %0, [%1];" : "=f"(x) : POINTER(p));', "x = ptxcompat::load<float>(p);"),
+        (
+            "#define N 3\n#define Q(x) #x\n#define S(x) Q(x)\n",
+            'asm("add.u32 %0, %0, " S(N) ";" : "+r"(a));',
+            "a = a + unsigned(N);",
+        ),
+        ('#define ADD(n) asm("add.u32 %0, %0, " #n ";" : "+r"(a))\n', "ADD(5);", "a = unsigned(a) + unsigned(n)"),
+    ],
+)
+def test_parts_that_macros_supply_are_worked_out(macros, ptx, cpp):
+    result = port({"a.cu": macros + device(ptx)})
+    assert cpp in result.text("a.cu")
+    assert open_messages(result) == []
+
+
+@pytest.mark.parametrize(
+    ("macros", "ptx"),
+    [
+        ('#if A\n#define OP "not"\n#else\n#define OP "brev"\n#endif\n', 'asm(OP ".b32 %0, %0;" : "+r"(a));'),
+        ('#define ADD(n) asm("add.u32 %0, %0, " #n ";" : "+r"(a))\n', "ADD(5); ADD(WARP_SZ);"),
+        ('#define ADD(n) asm("add.u32 %0, %0, " #n "0;" : "+r"(a))\n', "ADD(5);"),
+    ],
+)
+def test_parts_that_macros_leave_in_doubt_stay(macros, ptx):
+    assert port({"a.cu": macros + device(ptx)}).codes(handled=False) == ["inline-ptx"]
 
 
 def test_a_register_with_another_meaning_on_amd_asks_for_a_look():

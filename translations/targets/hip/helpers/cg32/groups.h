@@ -92,10 +92,18 @@ struct tile_lanes : thread_group {
   template <typename Parent> __device__ static void prepare(const Parent &) {}
   __device__ static unsigned thread_rank() { return warp32::lane() % Size; }
   __device__ static void sync() { warp32::sync(); }
-  template <typename T> __device__ static T shfl(T value, int rank) { return warp32::shfl(mask(), value, rank, Size); }
-  template <typename T> __device__ static T shfl_up(T value, unsigned delta) { return warp32::shfl_up(mask(), value, delta, Size); }
-  template <typename T> __device__ static T shfl_down(T value, unsigned delta) { return warp32::shfl_down(mask(), value, delta, Size); }
-  template <typename T> __device__ static T shfl_xor(T value, unsigned flip) { return warp32::shfl_xor(mask(), value, flip, Size); }
+  template <typename T> __device__ static T shfl(CROSSWARP_MAYBE_UNSET T value, int rank) {
+    return warp32::shfl(mask(), value, rank, Size);
+  }
+  template <typename T> __device__ static T shfl_up(CROSSWARP_MAYBE_UNSET T value, unsigned delta) {
+    return warp32::shfl_up(mask(), value, delta, Size);
+  }
+  template <typename T> __device__ static T shfl_down(CROSSWARP_MAYBE_UNSET T value, unsigned delta) {
+    return warp32::shfl_down(mask(), value, delta, Size);
+  }
+  template <typename T> __device__ static T shfl_xor(CROSSWARP_MAYBE_UNSET T value, unsigned flip) {
+    return warp32::shfl_xor(mask(), value, flip, Size);
+  }
   __device__ static unsigned ballot(int predicate) { return warp32::ballot(mask(), predicate) >> first_lane(); }
   __device__ static int any(int predicate) { return ballot(predicate) != 0; }
   __device__ static int all(int predicate) { return ballot(!predicate) == 0; }
@@ -171,7 +179,9 @@ struct tile_lanes<Size, true> {
     sync();
     return value;
   }
-  template <typename T> __device__ static T shfl(T value, unsigned rank) { return warp32::read_lane(exchange(value, rank % 32), rank / 32); }
+  template <typename T> __device__ static T shfl(CROSSWARP_MAYBE_UNSET T value, unsigned rank) {
+    return warp32::read_lane(exchange(value, rank % 32), rank / 32);
+  }
   __device__ static int any(int predicate) { return warp32::any(~0u, exchange(warp32::any(~0u, predicate), 0)); }
   __device__ static int all(int predicate) { return !any(!predicate); }
 
@@ -195,11 +205,14 @@ class coalesced_group : public thread_group {
   __device__ unsigned meta_group_rank() const { return index_; }
   __device__ unsigned meta_group_size() const { return count_; }
   __device__ void sync() const { warp32::sync(); }
-  template <typename T> __device__ T shfl(T value, int rank) const { return warp32::read_lane(value, lane_of(rank)); }
-  template <typename T> __device__ T shfl_up(T value, unsigned delta) const {
+  // By reference, since only one lane need have set the value, and clang misplaces the mark for that on a member.
+  template <typename T> __device__ T shfl(const T &value, int rank) const {
+    return warp32::read_lane(value, lane_of(rank));
+  }
+  template <typename T> __device__ T shfl_up(const T &value, unsigned delta) const {
     return shfl(value, delta <= thread_rank() ? thread_rank() - delta : thread_rank());
   }
-  template <typename T> __device__ T shfl_down(T value, unsigned delta) const {
+  template <typename T> __device__ T shfl_down(const T &value, unsigned delta) const {
     return shfl(value, delta < size() - thread_rank() ? thread_rank() + delta : thread_rank());
   }
   __device__ unsigned ballot(int predicate) const { return by_rank(warp32::ballot(lanes_, predicate)); }

@@ -58,3 +58,15 @@ __device__ inline unsigned fns(unsigned mask, unsigned base, int offset) {
 __device__ inline void nanosleep(unsigned nanoseconds) {
     for (unsigned slept = 0; slept < nanoseconds && slept < 1000000; slept += 64) __builtin_amdgcn_s_sleep(2);
 }
+
+//: bswap16 bswap32 bswap64
+__host__ __device__ inline unsigned short bswap16(unsigned short x) { return x << 8 | x >> 8; }
+__host__ __device__ inline unsigned bswap32(unsigned x) { return unsigned(bswap16(x)) << 16 | bswap16(x >> 16); }
+__host__ __device__ inline unsigned long long bswap64(unsigned long long x) {
+    return (unsigned long long)bswap32(x) << 32 | bswap32(x >> 32);
+}
+
+//: cvta_generic_to_global cvta_global_to_generic
+// A global address is the pointer itself.
+__device__ inline size_t cvta_generic_to_global(const void *pointer) { return reinterpret_cast<size_t>(pointer); }
+__device__ inline void *cvta_global_to_generic(size_t address) { return reinterpret_cast<void *>(address); }

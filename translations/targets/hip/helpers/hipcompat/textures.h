@@ -315,6 +315,61 @@ __device__ inline void tex2DLayered(T *value, hipTextureObject_t texture, float 
     sampled_texel<2, true>(texture, {x, y}, layer).get(value);
 }
 
+//: tex1DLod
+// Without mipmaps, every level is the first.
+template <typename T>
+__device__ inline T tex1DLod(hipTextureObject_t texture, float x, float) {
+    return hipcompat::tex1D<T>(texture, x);
+}
+template <typename T>
+__device__ inline void tex1DLod(T *value, hipTextureObject_t texture, float x, float) {
+    hipcompat::tex1D(value, texture, x);
+}
+
+//: tex2DLod
+// Without mipmaps, every level is the first.
+template <typename T>
+__device__ inline T tex2DLod(hipTextureObject_t texture, float x, float y, float) {
+    return hipcompat::tex2D<T>(texture, x, y);
+}
+template <typename T>
+__device__ inline void tex2DLod(T *value, hipTextureObject_t texture, float x, float y, float) {
+    hipcompat::tex2D(value, texture, x, y);
+}
+
+//: tex3DLod
+// Without mipmaps, every level is the first.
+template <typename T>
+__device__ inline T tex3DLod(hipTextureObject_t texture, float x, float y, float z, float) {
+    return hipcompat::tex3D<T>(texture, x, y, z);
+}
+template <typename T>
+__device__ inline void tex3DLod(T *value, hipTextureObject_t texture, float x, float y, float z, float) {
+    hipcompat::tex3D(value, texture, x, y, z);
+}
+
+//: tex1DLayeredLod
+// Without mipmaps, every level is the first.
+template <typename T>
+__device__ inline T tex1DLayeredLod(hipTextureObject_t texture, float x, int layer, float) {
+    return hipcompat::tex1DLayered<T>(texture, x, layer);
+}
+template <typename T>
+__device__ inline void tex1DLayeredLod(T *value, hipTextureObject_t texture, float x, int layer, float) {
+    hipcompat::tex1DLayered(value, texture, x, layer);
+}
+
+//: tex2DLayeredLod
+// Without mipmaps, every level is the first.
+template <typename T>
+__device__ inline T tex2DLayeredLod(hipTextureObject_t texture, float x, float y, int layer, float) {
+    return hipcompat::tex2DLayered<T>(texture, x, y, layer);
+}
+template <typename T>
+__device__ inline void tex2DLayeredLod(T *value, hipTextureObject_t texture, float x, float y, int layer, float) {
+    hipcompat::tex2DLayered(value, texture, x, y, layer);
+}
+
 //: surf1Dread
 template <typename T>
 __device__ inline T surf1Dread(hipSurfaceObject_t surface, int x, int mode = hipBoundaryModeTrap) {

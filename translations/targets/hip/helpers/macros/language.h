@@ -13,3 +13,11 @@
 #else
 #define CROSSWARP_PREFERRED
 #endif
+
+//: CROSSWARP_MAYBE_UNSET
+// Marks a value that only some lanes have set. clang would otherwise assume that all took the branch that sets it.
+#if defined(__clang__) && defined(__HIP__)
+#define CROSSWARP_MAYBE_UNSET __attribute__((maybe_undef))
+#else
+#define CROSSWARP_MAYBE_UNSET
+#endif

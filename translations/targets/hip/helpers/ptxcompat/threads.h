@@ -41,3 +41,10 @@ __device__ inline Origin origin_idx(unsigned index, unsigned bounds) {
     const unsigned segment = bounds >> 8 & 31;
     return bounded_origin((warp32::lane() & segment) | (index & 31 & ~segment), bounds);
 }
+
+//: thread_carry
+// PTX's carry flag, for chains that pass from one function to another. It takes 1 KB of shared memory.
+__device__ inline bool &thread_carry() {
+    __shared__ bool flags[1024];
+    return flags[threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)];
+}

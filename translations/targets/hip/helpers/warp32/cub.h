@@ -1,7 +1,7 @@
 //: shuffle_up
 // CUB's ShuffleUp. hipCUB's ignores `first`, the lowest lane that may be read.
 template <int Width, typename T>
-__device__ inline T shuffle_up(T value, int delta, int first, unsigned mask) {
+__device__ inline T shuffle_up(CROSSWARP_MAYBE_UNSET T value, int delta, int first, unsigned mask) {
   const int source = lane() - delta % size, lowest = (lane() & -Width) | (first & (Width - 1));
   return read_lane(value, source >= lowest ? source : lane(), mask);
 }
@@ -9,7 +9,7 @@ __device__ inline T shuffle_up(T value, int delta, int first, unsigned mask) {
 //: shuffle_down
 // CUB's ShuffleDown. hipCUB's ignores `last`, the highest lane that may be read.
 template <int Width, typename T>
-__device__ inline T shuffle_down(T value, int delta, int last, unsigned mask) {
+__device__ inline T shuffle_down(CROSSWARP_MAYBE_UNSET T value, int delta, int last, unsigned mask) {
   const unsigned source = lane() + delta % size, highest = (lane() & -Width) | (last & (Width - 1));
   return read_lane(value, source <= highest ? source : lane(), mask);
 }

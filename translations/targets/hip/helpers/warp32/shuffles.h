@@ -2,7 +2,7 @@
 // The value that a lane of this warp holds, moved one word at a time. That lane must be making the call too.
 // Only on NVIDIA's chips do lanes arrive apart, and wait for those of `mask`; with none, for those that are there.
 template <typename T>
-__device__ inline T read_lane(T value, unsigned source, unsigned mask = 0) {
+__device__ inline T read_lane(CROSSWARP_MAYBE_UNSET T value, unsigned source, unsigned mask = 0) {
   int words[(sizeof(T) + 3) / 4] = {};
   __builtin_memcpy(words, &value, sizeof(T));
 #ifdef __HIP_PLATFORM_NVIDIA__
@@ -23,14 +23,14 @@ using promoted = typename std::conditional<std::is_integral<T>::value && (sizeof
 
 //: shfl
 template <typename T>
-__device__ inline promoted<T> shfl(unsigned mask, T value, int source, int width = size) {
+__device__ inline promoted<T> shfl(unsigned mask, CROSSWARP_MAYBE_UNSET T value, int source, int width = size) {
   return read_lane(value, (lane() & -width) | (source & (width - 1) & 31), mask);
 }
 
 //: shfl_up
 // A lane with none that far below it keeps its own value.
 template <typename T>
-__device__ inline promoted<T> shfl_up(unsigned mask, T value, unsigned delta, int width = size) {
+__device__ inline promoted<T> shfl_up(unsigned mask, CROSSWARP_MAYBE_UNSET T value, unsigned delta, int width = size) {
   delta %= size;
   return read_lane(value, (lane() & (width - 1)) >= delta ? lane() - delta : lane(), mask);
 }
@@ -38,7 +38,7 @@ __device__ inline promoted<T> shfl_up(unsigned mask, T value, unsigned delta, in
 //: shfl_down
 // A lane with none that far above it keeps its own value.
 template <typename T>
-__device__ inline promoted<T> shfl_down(unsigned mask, T value, unsigned delta, int width = size) {
+__device__ inline promoted<T> shfl_down(unsigned mask, CROSSWARP_MAYBE_UNSET T value, unsigned delta, int width = size) {
   const unsigned source = lane() + delta % size;
   return read_lane(value, source <= ((lane() | (width - 1)) & 31) ? source : lane(), mask);
 }
@@ -46,32 +46,32 @@ __device__ inline promoted<T> shfl_down(unsigned mask, T value, unsigned delta, 
 //: shfl_xor
 // A lane whose partner is in a later group of `width` keeps its own value.
 template <typename T>
-__device__ inline promoted<T> shfl_xor(unsigned mask, T value, int flip, int width = size) {
+__device__ inline promoted<T> shfl_xor(unsigned mask, CROSSWARP_MAYBE_UNSET T value, int flip, int width = size) {
   const unsigned source = lane() ^ (flip & 31);
   return read_lane(value, source <= (lane() | (width - 1)) ? source : lane(), mask);
 }
 
 //: active_shfl
 template <typename T>
-__device__ inline promoted<T> active_shfl(T value, int source, int width = size) {
+__device__ inline promoted<T> active_shfl(CROSSWARP_MAYBE_UNSET T value, int source, int width = size) {
   return warp32::shfl(0, value, source, width);
 }
 
 //: active_shfl_up
 template <typename T>
-__device__ inline promoted<T> active_shfl_up(T value, unsigned delta, int width = size) {
+__device__ inline promoted<T> active_shfl_up(CROSSWARP_MAYBE_UNSET T value, unsigned delta, int width = size) {
   return warp32::shfl_up(0, value, delta, width);
 }
 
 //: active_shfl_down
 template <typename T>
-__device__ inline promoted<T> active_shfl_down(T value, unsigned delta, int width = size) {
+__device__ inline promoted<T> active_shfl_down(CROSSWARP_MAYBE_UNSET T value, unsigned delta, int width = size) {
   return warp32::shfl_down(0, value, delta, width);
 }
 
 //: active_shfl_xor
 template <typename T>
-__device__ inline promoted<T> active_shfl_xor(T value, int flip, int width = size) {
+__device__ inline promoted<T> active_shfl_xor(CROSSWARP_MAYBE_UNSET T value, int flip, int width = size) {
   return warp32::shfl_xor(0, value, flip, width);
 }
 

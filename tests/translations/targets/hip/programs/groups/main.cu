@@ -66,7 +66,13 @@ __global__ void partitions(const unsigned *in, unsigned *out) {
 
 __global__ void coalesced(const unsigned *in, unsigned *out) {
   START;
-  if (v % 3) withinWarp(coop::coalesced_threads(), v, out);
+  if (v % 3) {
+    const auto active = coop::coalesced_threads();
+    unsigned base;  // only one lane sets it
+    if (active.thread_rank() == 0) base = atomicAdd(out++, 1) + v;
+    *out++ = active.shfl(base, 0) + active.thread_rank();
+    withinWarp(active, v, out);
+  }
 }
 
 __device__ unsigned total(coop::thread_group group, unsigned *cells, unsigned v) {

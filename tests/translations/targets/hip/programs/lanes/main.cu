@@ -6,6 +6,8 @@
 
 #define FULL 0xffffffffu
 #define BUTTERFLY(shuffle, v) for (int o = warpSize / 2; o; o /= 2) v += shuffle(FULL, v, o)
+#define SHUFFLE(way, v, n) __shfl_##way##_sync(FULL, v, n)
+#define VOTE(kind, p) __##kind##_sync(FULL, p)
 #define START const unsigned t = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x, lane = t % warpSize, v = in[t]; out += t * kSlots
 
 constexpr int kThreads = 96, kSlots = 32;
@@ -42,6 +44,7 @@ __global__ void votes(const unsigned *in, unsigned *out) {
   *out++ = __ballot_sync(FULL, v & 1);
   *out++ = __any_sync(FULL, t == 40) + 2 * __all_sync(FULL, t != 3) + 4 * __uni_sync(FULL, t > 70);
   *out++ = __activemask();
+  *out++ = VOTE(ballot, SHUFFLE(down, v, 20) & 2);
   *out++ = __match_any_sync(FULL, v % 5);
   *out++ = __match_any_sync(FULL, (unsigned long long)(v % 3) << 40);
   *out++ = __match_any_sync(FULL, __uint_as_float(v % 3 == 0 ? 0x7fc00000 : v << 31));
@@ -49,6 +52,8 @@ __global__ void votes(const unsigned *in, unsigned *out) {
   *out++ = __match_all_sync(FULL, t / 40, &same);
   *out++ = same;
 }
+
+__device__ unsigned broadcast(unsigned mask, unsigned value, int leader) { return __shfl_sync(mask, value, leader); }
 
 __global__ void partialMasks(const unsigned *in, unsigned *out) {
   START;
@@ -63,6 +68,12 @@ __global__ void partialMasks(const unsigned *in, unsigned *out) {
   if (v & 4) {
     *out++ = __shfl_sync(chosen, v, __ffs(chosen) - 1);
     *out++ = __ballot_sync(chosen, v & 8) + __all_sync(chosen, v & 4);
+    const int first = __ffs(chosen) - 1, last = 31 - __clz(chosen);
+    unsigned direct, wrapped;  // only one lane sets each
+    if (lane == first) direct = atomicAdd(out++, 1) + v;
+    *out++ = __shfl_sync(chosen, direct, first) + lane;
+    if (lane == last) wrapped = atomicAdd(out++, 1) + v;
+    *out++ = broadcast(chosen, wrapped, last) + lane;
   }
 }
 

@@ -2,6 +2,7 @@
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
+#include <cuda/atomic>
 #include "plane.h"
 
 #pragma nv_diag_suppress 177
@@ -49,6 +50,33 @@ __global__ void __maxnreg__(32) hints(int *out, const __grid_constant__ Scale sc
     out[threadIdx.x] = value;
 }
 
+// HIP has one too, which compares signs.
+__device__ static float atomicMax(float *address, float value) {
+    float old = *address;
+    if (fabsf(value) > fabsf(old)) *address = value;
+    return old;
+}
+
+__device__ unsigned flattened(uint3 index, uint3 size) { return index.x + size.x * (index.y + 1); }
+
+__global__ void other_overloads(int *out) {
+    __shared__ float largest[8];
+    __shared__ int total;
+    largest[threadIdx.x] = 1;
+    atomicMax(&largest[threadIdx.x], -float(threadIdx.x));
+    cuda::atomic_ref<int, cuda::thread_scope_block> sum(total);
+    if (threadIdx.x == 0) sum = 5;
+    __syncthreads();
+    sum.fetch_sub(threadIdx.x, cuda::memory_order_relaxed), sum++;
+    __syncthreads();
+    dim3 size = make_uint3(1, 2, 3);
+    auto [low, high] = make_int2(sum.load(cuda::std::memory_order_acquire), size.z);
+    out[threadIdx.x] = largest[threadIdx.x] + 10 * flattened(threadIdx, blockDim) + 1000 * low * high + __nv_bswap32(7 << 24);
+}
+
+#define DEFINE_UPDATE(T, op) __device__ void operator op##=(T &a, T b) { a.x = a.x op b.y; }
+DEFINE_UPDATE(short2, +)
+
 __global__ void mixed_min_max(int *out) {
     int i = threadIdx.x - 4;
     out[threadIdx.x] = min(i, 7u) + 16 * (max(threadIdx.x - 1, 0) > 99) + int(64 * clamped(i * 0.75f, 1.5));
@@ -62,7 +90,9 @@ __global__ void operators(int *out) {
     int3 normal = make_int3(1, threadIdx.x, 3) / make_int3(4, 5, 6);
     using intervals::operator-;
     int2 span = make_int2(1, 9) - make_int2(2, threadIdx.x);
-    out[threadIdx.x] = w.x + 7 * w.y + (z == make_float2(2, 0)) + normal.x + 3 * span.x;
+    short2 pair = make_short2(1, 20);
+    pair += pair;
+    out[threadIdx.x] = pair.x + w.x + 7 * w.y + (z == make_float2(2, 0)) + normal.x + 3 * span.x;
 }
 
 __global__ void initialisers(int *out) {
@@ -86,6 +116,7 @@ int main() {
     };
     guards<<<1, 8>>>(out), show("guards");
     hints<<<1, 8>>>(out, {3}), show("hints");
+    other_overloads<<<1, 8>>>(out), show("other_overloads");
     mixed_min_max<<<1, 8>>>(out), show("mixed_min_max");
     operators<<<1, 8>>>(out), show("operators");
     initialisers<<<1, 8>>>(out), show("initialisers");
