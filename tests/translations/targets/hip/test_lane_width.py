@@ -36,12 +36,12 @@ REWRITES = [
         "void f() { warp32::get_attribute(&p.warpSize, hipDeviceAttributeWarpSize, d); }",
     ),
     (
-        "int ask(int a) { cudaDeviceGetAttribute(&n, a, 0); } int n = ask(cudaDevAttrWarpSize);",
-        "int ask(int a) { warp32::get_attribute(&n, a, 0); } int n = ask(hipDeviceAttributeWarpSize);",
+        "int ask(int a) { return cudaDeviceGetAttribute(&n, a, 0); } int n = ask(cudaDevAttrWarpSize);",
+        "int ask(int a) { return warp32::get_attribute(&n, a, 0); } int n = ask(hipDeviceAttributeWarpSize);",
     ),
     ("#define S(way, v) __shfl_##way##_sync(~0u, v, 1)", "#define S(way, v) warp32::shfl_##way(~0u, v, 1)"),
     ("#define V(kind, p) __ ## kind ## _sync(~0u, p)", "#define V(kind, p) warp32::kind(~0u, p)"),
-    ("int f(App &a) { int warpSize = a.gpu.warpSize; }", "int f(App &a) { int warpSize = warp32::size; }"),
+    ("void f(App &a) { int warpSize = a.gpu.warpSize; }", "void f(App &a) { int warpSize = warp32::size; }"),
     (
         "struct C { int warpSize; }; vector<cudaDeviceProp> all;\n"
         "auto &p = all.front(); int n = p.warpSize + c.warpSize;",
@@ -167,3 +167,23 @@ def test_a_tile_in_one_file_moves_the_alias_in_another_and_brings_only_what_is_u
 def test_an_edit_that_goes_by_the_wave_again_is_found(edit, code):
     findings = HIP.inspect(UnitKind.KERNEL, f"__global__ void k() {{ {edit} }}", HIP.survey(Project({})))
     assert [finding.code for finding in findings] == [code]
+
+
+@pytest.mark.parametrize(
+    ("shift", "is_clamped"),
+    [
+        ("(1u << live) - 1", True),
+        ("(1 << (n - base)) - 1", True),
+        ("FULL >> (warpSize - lane)", True),
+        ("m & (~0u << (lane + 1))", True),
+        ("(1u << lane) - 1", False),
+        ("(1u << (threadIdx.x & 31)) - 1", False),
+        ("(m << n) | (m >> (32 - n))", False),
+        ("m >> (32 - n) / 2", False),
+    ],
+)
+def test_a_mask_whose_shift_may_reach_32_is_clamped_in_warp_code_only(shift, is_clamped):
+    text = f"__device__ int f() {{ return __any_sync({shift}, 1); }} __device__ int g() {{ return {shift}; }}"
+    result = port({"a.cu": text})
+    assert result.text("a.cu").count("hipcompat::clamped(") == is_clamped
+    assert port(result.tree).tree == result.tree

@@ -215,3 +215,17 @@ def test_a_function_that_hip_has_too_is_preferred_in_each_declaration(head, is_m
 def test_waiting_on_an_atomic_object_asks_for_a_look():
     text = "__device__ void f(cuda::atomic<int> &flag) { while (!flag.load()) {} }\n"
     assert port({"a.cu": text}).codes(handled=False) == ["spin-lock"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("__device__ int f(int *p) { *p = 1; }", "__device__ int f(int *p) { *p = 1; return 0; }"),
+        ("bool f() {\n  if (a) { g(); }\n}", "bool f() {\n  if (a) { g(); }\n  return false;\n}"),
+        ("int main() { f(); }", None),
+        ("int f() { throw 1; }", None),
+        ("int f() { FAIL_AND_RETURN; }", None),
+    ],
+)
+def test_a_function_that_never_returns_its_number_gets_a_return(old, new):
+    assert ported(old).endswith(new or old)

@@ -39,3 +39,16 @@ template <class Vector> __host__ __device__ inline auto fields(const Vector &vec
     __builtin_memcpy(&result, &vector, sizeof result);
     return result;
 }
+
+//: clamped
+// A shift count that acts as on NVIDIA's chips, where a shift by the whole width leaves none of the bits.
+struct clamped {
+    unsigned count;
+    __host__ __device__ constexpr explicit clamped(unsigned bits) : count(bits) {}
+    template <class T> friend __host__ __device__ constexpr auto operator<<(T value, clamped by) -> decltype(+value) {
+        return by.count < 8 * sizeof(+value) ? value << by.count : 0;
+    }
+    template <class T> friend __host__ __device__ constexpr auto operator>>(T value, clamped by) -> decltype(+value) {
+        return by.count < 8 * sizeof(+value) ? value >> by.count : value >> (8 * sizeof(+value) - 1) >> 1;
+    }
+};

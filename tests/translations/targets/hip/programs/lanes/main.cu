@@ -44,6 +44,8 @@ __global__ void votes(const unsigned *in, unsigned *out) {
   *out++ = __ballot_sync(FULL, v & 1);
   *out++ = __any_sync(FULL, t == 40) + 2 * __all_sync(FULL, t != 3) + 4 * __uni_sync(FULL, t > 70);
   *out++ = __activemask();
+  const unsigned live = v % 3 + 30;
+  *out++ = (FULL >> (32 - lane)) + 3 * (v << (lane + 1)) + 5 * ((1u << live) - 1) + (int(v) >> (warpSize - lane));
   *out++ = VOTE(ballot, SHUFFLE(down, v, 20) & 2);
   *out++ = __match_any_sync(FULL, v % 5);
   *out++ = __match_any_sync(FULL, (unsigned long long)(v % 3) << 40);
