@@ -9,7 +9,7 @@ import numpy as np
 from runners.judge.elements import FLOATS, Column, Declared, Flags, Values, columns, typical_size
 from runners.judge.memory import joined
 from runners.judge.reference import Original, Reference, Touched, references
-from runners.launches import Element, Launch, Mark
+from runners.launches import PAGE_BYTES, Element, Launch, Mark
 
 ARENA = range(1 << 44, 3 << 43)  # see the runtime's device.h
 TEXTURE_BYTES, TEXEL_FORMAT = 64, slice(48, 50)  # see the host API's textures/description.h
@@ -22,6 +22,7 @@ FEWEST_FLAGS = 16  # so many values of only two kinds are flags or states, and a
 COSTLY_TICKS = 20_000_000
 EXTREME_BYTES = (0x00, 0x7B)  # repeated, the second is huge and finite in every type
 LARGEST_FILLED = 100  # fits every integer type
+MADE_UP = (0.1, 1)
 FIELD_SIZES = (1e-6, 1e6)
 TICK_FACTOR, TICK_MARGIN = 10, 5_000_000
 
@@ -45,6 +46,10 @@ def hidden_references(original: Original, known: Reference, scalars: Sequence[De
     in_order, unsorted = (_variants(known, scalars, random, order=order) for order in (True, False))
     for variants in (*[in_order] * (MOST_TRIED // WANTED), unsorted):
         found = found or [each for each in usable(variants, WANTED) if each.is_unlike(known)]
+    if not found:
+        tried = references(original, list(islice(_variants(known, scalars, random, order=True), WANTED)), limit)
+        completed = filter(None, (_completed(each, random) for each in tried))
+        found = [each for each in usable(completed, WANTED) if each.is_unlike(known)]
     most = MOST_ARGUMENTS if known.replays[0].ticks < COSTLY_TICKS else 1
     found += usable(_other_arguments(known.launch, scalars, random), most)
     # A smaller size alone shows a fixed bound, but not results that were learnt by heart.
@@ -98,6 +103,20 @@ def _variants(known: Reference, scalars: Sequence[Declared], random: Random, *, 
     yield changed((), _shuffled, move=_filled)
     for each in largest if len(inputs) > 1 else ():  # floats too may say where to read
         yield changed((), _shuffled, floats_of=[each])
+
+
+def _completed(hidden: Reference, random: Random) -> Launch | None:
+    """A recording holds only the pages that were touched. This makes up those that a changed index leads to."""
+    parts, lacks_any = [], False
+    for each in hidden.buffers:
+        data = each.window.data(hidden.launch.memory, absent=0)
+        absent = each.read & np.repeat(~np.isin(each.window.addresses, hidden.launch.memory.addresses), PAGE_BYTES)
+        lacks_any |= bool(absent.any())
+        for column in columns(absent, each.elements, each.declared):
+            if column.format:  # integers stay zero, which is a harmless index
+                column.write(data, random.uniform(*MADE_UP, len(column.slots)))
+        parts.append((each.window, data))
+    return replace(hidden.launch, memory=joined(parts)) if lacks_any and not hidden.fault else None
 
 
 def _extreme_starts(known: Reference, inputs: Sequence[Touched]) -> Iterator[Launch]:
@@ -202,6 +221,9 @@ def _moved_floats(arguments: Sequence[bytes], scalars: Sequence[Declared], rando
 def _redrawn(values: Values, random: Random) -> Values:
     """From among the values there are, so that a divisor stays off zero and an index in range."""
     distinct = np.unique(values)
+    if values.itemsize == 1 and np.isin(distinct, (0, 1)).all():  # compilers disagree on a bool that holds more
+        flipped: Values = values ^ random.integers(1 if len(values) == 1 else 0, 2, len(values)).astype(values.dtype)
+        return flipped
     if len(distinct) > 2 or (len(distinct) == 2 and len(values) >= FEWEST_FLAGS):
         # Without the extremes, or a minimum and a maximum would come out as before.
         return random.choice(distinct[1:-1] if len(distinct) > 8 else distinct, len(values))

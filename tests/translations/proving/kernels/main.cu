@@ -91,6 +91,14 @@ __global__ void floats_as_places(const float *places, const float *table, float 
     out[threadIdx.x] = table[int(places[0]) - 1000 + threadIdx.x] + table[int(places[1]) - 1000];
 }
 
+__global__ void reads_beyond_the_recording(const float *place, const float *large, float *out) {
+    out[threadIdx.x] = place[0] > 0 ? large[threadIdx.x] : 1;
+}
+
+__global__ void masked_by_bools(const bool *mask, int *out) {
+    out[threadIdx.x] = mask[threadIdx.x] ? 5 : 3;
+}
+
 __global__ void last_swap_wins(const int *in, int *out) {
     atomicExch(&out[0], in[index()]);
     atomicCAS(&out[1], index(), index() + 1);
@@ -225,6 +233,9 @@ int main() {
     clamp_dropped<<<1, kBlock>>>(on_device(values, kCount), out);
     float places[] = {1000, 1001};
     floats_as_places<<<1, kBlock>>>(on_device(places, 2), on_device(values, kCount), out);
+    static float large[100'000];
+    reads_beyond_the_recording<<<1, kBlock>>>(on_device(large, 1), on_device(large, 100'000), out);
+    masked_by_bools<<<1, kBlock>>>((bool *)on_device(zeros, kBlock), wholes);
     last_swap_wins<<<1, kBlock>>>(on_device(flags, kBlock), on_device(zeros, 2));
     last_swap_wins_and_one_is_wrong<<<1, kBlock>>>(on_device(flags, kBlock), on_device(zeros, 2));
     last_swap_wins_and_adds_too<<<1, kBlock>>>(on_device(flags, kBlock), on_device(zeros, 2));
