@@ -11,8 +11,9 @@ _BOUNDARIES = frozenset({"trap", "zero", "clamp"})
 
 
 def texture(instruction: Instruction, context: Context) -> str:
-    allow_only(instruction, set(_DIMENSIONS), {"v4"})
-    results, address = instruction.operands
+    allow_only(instruction, set(_DIMENSIONS), {"v4", "level"})
+    # With no mipmaps, every level is the first.
+    results, address = instruction.operands[: -1 if "level" in instruction.opcode.modifiers else None]
     channel_type, coordinate_type = instruction.opcode.types
     handle, layer, coordinates = _place(instruction, address, coordinate_type, context)
     if TYPES[channel_type].size != 4 or not isinstance(results, Group) or results.kind != "{":

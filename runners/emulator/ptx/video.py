@@ -10,11 +10,13 @@ _COMMON = ("add", "sub", "absdiff", "min", "max", "set")
 SCALAR = tuple(f"v{name}" for name in (*_COMMON, "shl", "shr"))
 SIMD = tuple(f"v{name}{lanes}" for name in (*_COMMON, "avrg") for lanes in (2, 4))
 _COMPARISONS = frozenset({"eq", "ne", "lt", "le", "gt", "ge"})
+_EXTREMES = frozenset({"min", "max"})
+_NEVER_OVERFLOW = ("vmin", "vmax", "vabsdiff")
 
 
 def scalar(instruction: Instruction, context: Context) -> str:
-    """Where the H100 departs from PTX's definition, as with a second operation of min or max, a form is unsupported."""
-    allow_only(instruction, _COMPARISONS, {"add", "sat", "clamp", "wrap"})
+    """Where the H100 departs from PTX's definition, as with min or max after a sum, a form is unsupported."""
+    allow_only(instruction, _COMPARISONS, _EXTREMES, {"add", "sat", "clamp", "wrap"})
     modifiers, types, values = instruction.opcode.modifiers, instruction.opcode.types, context.values
     (result, merge), *sources = map(_selected, instruction.operands)
     a, b = (
@@ -30,6 +32,10 @@ def scalar(instruction: Instruction, context: Context) -> str:
     value = _operation(instruction, a, b, width)
     if "add" in modifiers:
         value = f"{value} + {values.read(sources[2][0], 'u32')}"
+    for second in _EXTREMES.intersection(modifiers):
+        if instruction.opcode.name not in _NEVER_OVERFLOW or len(set(types)) > 1 or len(modifiers) > 1:
+            raise Unsupported
+        value = f"combine<{constant_name(second)}>({value}, {_part(values.read(sources[2][0], types[0]), '')})"
     if merge:
         value = f"insert_field<u32>({value}, {values.read(sources[2][0], 'u32')}, {position * width}, {width})"
     return values.write(result, "u32", value)

@@ -148,3 +148,9 @@ def test_a_library_header_is_kept_only_when_its_names_are_used(body, kept):
 def test_instances_are_offered_only_where_their_arguments_are_known(host, instances):
     project = project_of({"a.cu": f"template <class T, int N = 1> __global__ void k(T *x) {{}}\n{host}"})
     assert project.instances("a.cu", 1, 1, "a.cu") == instances
+
+
+def test_a_function_with_its_name_in_parentheses_is_kept_after_a_templated_return_type():
+    text = "template <class T> using Same = T;\n__device__ Same<int> (least)(int a) { return a; }\n"
+    text += "__global__ void k(int *p) { *p = least(1); }"
+    assert "(least)(int a)" in project_of({"a.cu": text}).slice("a.cu", 3, 3, "a.cu")

@@ -89,11 +89,14 @@ def function_head(tokens: list[str]) -> FunctionHead | None:
         elif token == "(":
             end = after_group(tokens, index)
             is_pointer = tokens[index + 1 : index + 2] in (["*"], ["&"])
+            is_wrapped_name = end == index + 3 and tokens[end : end + 1] == ["("] and is_identifier(tokens[index + 1])
+            if is_wrapped_name and tokens[index - 1] == ">":  # the name before it is the return type's
+                names = []
             if names and not is_pointer and not _is_decoration(names[-1], tokens[end : end + 1]):
                 return FunctionHead(names[-1], tuple(names[:-1]), tokens[:name_start])
             if is_pointer and "(" in tokens[index + 1 : end]:
                 end = index + 1  # a function that returns a function pointer
-            elif end == index + 3 and tokens[end : end + 1] == ["("] and is_identifier(tokens[index + 1]):
+            elif is_wrapped_name:
                 return FunctionHead(tokens[index + 1], (), tokens[:index])
             names, index = [], end
         elif token in ("=", "{", "[", ";") or (token == ":" and not TYPE_KEYS.isdisjoint(tokens[:index])):

@@ -37,3 +37,13 @@ def test_a_kernels_slice_of_the_port_compiles_with_its_helpers(program, kernel):
     options = ("-include", "hip/hip_runtime.h", "--cuda-device-only", "-fsyntax-only", "-")
     result = run_clang(ensure_toolchain(), *options, text=cut)
     assert result.returncode == 0, result.stderr
+
+
+def test_rare_forms_print_what_the_gpu_printed_before_and_after_the_port(tmp_path):
+    def crosswarp(*words):
+        return subprocess.run([Path(sys.executable).with_name("crosswarp"), *words], capture_output=True).stdout
+
+    crosswarp("port", PROGRAMS / "rare_forms", "--out", tmp_path / "port", "--no-check")
+    expected = (PROGRAMS / "rare_forms/expected.txt").read_bytes()
+    assert crosswarp("exec", PROGRAMS / "rare_forms", "--on", "emu-sm90") == expected
+    assert crosswarp("exec", tmp_path / "port", "--on", "emu-gfx942") == expected
