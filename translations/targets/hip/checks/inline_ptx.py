@@ -21,8 +21,18 @@ def check(passage: Passage) -> None:
         if opcode := first_opcode(statement, on_host=on_host):
             code, name, detail = _diagnosis(passage, statement, opcode)
             passage.report(code, keyword._replace(text=name), detail)
-        elif not on_host and not statement.is_literal and re.search(r"\w\w", statement.literals.text):
+        elif not statement.is_literal and _may_be_ptx(passage, statement, on_host=on_host):
             passage.report("inline-ptx", keyword, f"Macros put the statement together. {_BY_HAND}")
+
+
+def _may_be_ptx(passage: Passage, statement: Statement, *, on_host: bool) -> bool:
+    """A macro counts as host code wherever it is used, but only PTX has to end in a semicolon."""
+    source = passage.source
+    if not on_host:
+        return bool(re.search(r"\w\w", statement.literals.text))
+    is_macro = source.directives.at(statement.keyword.start) is not None
+    has_device_code = not source.words.isdisjoint({"__device__", "__global__"})
+    return is_macro and has_device_code and statement.template.rstrip().endswith(";")
 
 
 def _diagnosis(passage: Passage, statement: Statement, opcode: str) -> tuple[str, str, str]:

@@ -19,7 +19,7 @@ def template_parts(source: Source, start: int, end: int) -> list[str | Token] | 
         start = match.end()
         if match["literal"]:
             parts.append(source.text[match.start("literal") : start])
-        elif match["quoted"] or (match["of"] and _quotes(source, match["macro"])):
+        elif match["quoted"] or (match["of"] and quotes(source, match["macro"])):
             value = source.span(*match.span("quoted" if match["quoted"] else "of"))
             if not _is_number(source, value):
                 return None
@@ -33,21 +33,21 @@ def template_parts(source: Source, start: int, end: int) -> list[str | Token] | 
 
 def strings_of(source: Source, macro: str) -> set[str]:
     """The literals that the macro may stand for. Empty if it may be anything else."""
-    bodies = _definitions(source, macro)
+    bodies = definitions(source, macro)
     if not all(_STRINGS.fullmatch(body.text) for body in bodies):
         return set()
     return {source.text[body.start : body.end] for body in bodies}
 
 
-def _definitions(source: Source, macro: str) -> list[Token]:
+def definitions(source: Source, macro: str) -> list[Token]:
     names = [token for token in source.find({macro}) if source.before(token).text == "define"]
     return [source.span(name.end, line.end) for name in names if (line := source.directives.at(name.start))]
 
 
-def _quotes(source: Source, macro: str, depth: int = 2) -> bool:
+def quotes(source: Source, macro: str, depth: int = 2) -> bool:
     """Whether it is the usual `STR(x)`, in one step or two."""
-    matches = [_QUOTING.fullmatch(body.text) for body in _definitions(source, macro)]
-    return bool(matches) and all(m and (not m[2] or (depth > 1 and _quotes(source, m[2], depth - 1))) for m in matches)
+    matches = [_QUOTING.fullmatch(body.text) for body in definitions(source, macro)]
+    return bool(matches) and all(m and (not m[2] or (depth > 1 and quotes(source, m[2], depth - 1))) for m in matches)
 
 
 def _is_number(source: Source, word: Token) -> bool:
@@ -59,5 +59,5 @@ def _is_number(source: Source, word: Token) -> bool:
         places = [index for index, parameter in enumerate(head) if parameter.text == word.text]
         values = [call[index] for call in calls if call is not head for index in places if index < len(call)]
     else:
-        values = _definitions(source, word.text)
+        values = definitions(source, word.text)
     return bool(values) and all(_NUMBER.fullmatch(value.text) for value in values)

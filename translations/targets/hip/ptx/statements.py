@@ -57,8 +57,8 @@ def statements(source: Source) -> Iterator[Statement]:
         if opener.text != "(" or opener.start not in source.closers or is_nvidia_only(source, keyword.start):
             continue
         close = source.closers[opener.start]
-        literals, *lists = _sections(source, opener.end, close)
-        template = _joined(source.text[slice(*literals)])
+        literals, *lists = sections(source, opener.end, close)
+        template = joined(source.text[slice(*literals)])
         is_literal = bool(_LITERALS.fullmatch(source.code, *literals)) and "#" not in source.code[opener.end : close]
         remarks = (piece["line"] or piece["block"] for piece in _PIECE.finditer(source.text, opener.end, close))
         comments = tuple(" ".join(remark.replace("\\", " ").split()) for remark in remarks if remark)
@@ -68,7 +68,7 @@ def statements(source: Source) -> Iterator[Statement]:
         yield statement if is_literal or has_directive else _expanded(source, statement)
 
 
-def _joined(literals: str) -> str:
+def joined(literals: str) -> str:
     return "".join(piece["raw"] or _unescaped(piece["plain"] or "") for piece in _PIECE.finditer(literals))
 
 
@@ -80,7 +80,7 @@ def _expanded(source: Source, statement: Statement) -> Statement:
     template, operands, ends = "", statement.operands, []
     for part in parts:
         if isinstance(part, str):
-            template += _joined(part)
+            template += joined(part)
         elif _BEFORE_VALUE.search(template):
             template += f"%{len(operands)}"
             operands += (Operand(part._replace(text="n"), part),)
@@ -92,14 +92,14 @@ def _expanded(source: Source, statement: Statement) -> Statement:
     return statement._replace(template=template, is_literal=True, operands=operands)
 
 
-def _sections(source: Source, start: int, end: int) -> list[tuple[int, int]]:
-    sections, position = [], start
+def sections(source: Source, start: int, end: int) -> list[tuple[int, int]]:
+    found, position = [], start
     while match := _BREAK.search(source.code, position, end):
         position = source.closers.get(match.start(), match.start()) + 1
         if match[0] == ":":
-            sections.append((start, match.start()))
+            found.append((start, match.start()))
             start = position
-    return [*sections, (start, end)]
+    return [*found, (start, end)]
 
 
 def _operands(source: Source, lists: list[tuple[int, int]], template: str) -> tuple[Operand, ...] | None:
@@ -120,7 +120,7 @@ def _operands(source: Source, lists: list[tuple[int, int]], template: str) -> tu
 
 def _constraint_of(source: Source, macro: str, index: int, template: str) -> str:
     """Such a macro usually picks "l" or "r" by the size of a pointer."""
-    choices = {_joined(text) for text in strings_of(source, macro)}
+    choices = {joined(text) for text in strings_of(source, macro)}
     is_address = re.search(rf"\[\s*%{index}\b", template) and ".shared" not in template
     if len(choices) == 1:
         return choices.pop()

@@ -7,6 +7,7 @@ from translations.targets.hip.passage import Rewrite
 from translations.targets.hip.ptx import carries
 from translations.targets.hip.ptx.body import HELPERS
 from translations.targets.hip.ptx.context import Function, function_at
+from translations.targets.hip.ptx.macro_forms import forms_of
 from translations.targets.hip.ptx.statements import Statement, statements
 from translations.targets.hip.ptx.syntax import Unsupported, parse
 from translations.targets.hip.ptx.translation import (
@@ -36,6 +37,8 @@ def apply(rewrite: Rewrite) -> None:
     for statement in statements(source):
         if _is_barrier(statement):
             _port_barrier(rewrite, statement)
+        elif _write_out_forms(rewrite, statement):
+            continue
         elif first_opcode(statement, on_host=rewrite.on_host(statement.keyword.start)):
             try:
                 done[statement] = translate(source, statement, rewrite.edited)
@@ -72,6 +75,27 @@ def apply(rewrite: Rewrite) -> None:
                 lines = [name.sub(f"{HELPERS}thread_carry()", line) for line in lines]
             edit = replacement(source, statement, own_flag + lines)
             rewrite.supersede(*edit, code, _listed(translation.opcodes), " ".join(translation.caveats))
+
+
+def _write_out_forms(rewrite: Rewrite, statement: Statement) -> bool:
+    """Gives each form a macro of its own, which the statement's macro picks with `##`."""
+    try:
+        forms = forms_of(rewrite.source, statement)
+    except Unsupported:
+        return False
+    opcodes = list(dict.fromkeys(opcode for each in forms.translations for opcode in each.opcodes))
+    if rewrite.on_host(statement.keyword.start) and not any("." in opcode for opcode in opcodes):
+        return False
+    texts = (rewrite.edited(operand.start, operand.end) for operand in forms.operands)
+    call = f"{forms.selector}({', '.join(f'({text})' if ',' in text else text for text in texts)})"
+    if not rewrite.supersede(statement.keyword.start, statement.end, call, "ptx-macro-forms", _listed(opcodes)):
+        return False
+    caveats = " ".join(dict.fromkeys(caveat for each in forms.translations for caveat in each.caveats))
+    start = rewrite.source.line_start(forms.macro.start)
+    rewrite.insert(start, forms.definitions, "ptx-hardware-register" if caveats else "", _listed(opcodes), caveats)
+    for argument in forms.respelled:
+        rewrite.replace(argument.start, argument.end, argument.text)
+    return True
 
 
 def _share_registers(rewrite: Rewrite, done: dict[Statement, Translation], left: list[Statement]) -> list[Statement]:

@@ -8,6 +8,7 @@ from translations.targets.hip.ptx.truth_tables import TABLES, formula
 
 ADD_CC = 'asm("add.cc.u32 %0, %0, 1;" : "+r"(a));'
 ADDC = 'asm("addc.u32 %0, %0, 0;" : "+r"(b));'
+APPLY = '#define APPLY(op) asm(#op ".b32 %0, %0;" : "+r"(a))\n'
 
 
 def device(statement):
@@ -99,20 +100,25 @@ def test_a_carry_that_crosses_functions_is_kept_for_each_thread_in_every_file():
             "a = a + unsigned(N);",
         ),
         ('#define ADD(n) asm("add.u32 %0, %0, " #n ";" : "+r"(a))\n', "ADD(5);", "a = unsigned(a) + unsigned(n)"),
+        ('#define ADD(n) asm("add.u32 %0, %0, " #n "0;" : "+r"(a))\n', "ADD(5);", "+ 50u"),
+        (APPLY, "APPLY(not); APPLY(brev);", "#define APPLY(op) APPLY_PTX_##op(a)"),
+        ('#define APPLY(op) asm(op " %0, %0;" : "+r"(a))\n', 'APPLY("not.b32");', "APPLY(not_b32);"),
     ],
 )
 def test_parts_that_macros_supply_are_worked_out(macros, ptx, cpp):
     result = port({"a.cu": macros + device(ptx)})
     assert cpp in result.text("a.cu")
     assert open_messages(result) == []
+    assert port(result.tree).tree == result.tree
 
 
 @pytest.mark.parametrize(
     ("macros", "ptx"),
     [
         ('#if A\n#define OP "not"\n#else\n#define OP "brev"\n#endif\n', 'asm(OP ".b32 %0, %0;" : "+r"(a));'),
-        ('#define ADD(n) asm("add.u32 %0, %0, " #n ";" : "+r"(a))\n', "ADD(5); ADD(WARP_SZ);"),
-        ('#define ADD(n) asm("add.u32 %0, %0, " #n "0;" : "+r"(a))\n', "ADD(5);"),
+        (APPLY, "APPLY(not); APPLY(unheard);"),
+        (APPLY + "#define TWICE(op) APPLY(op); APPLY(op)\n", "TWICE(not);"),
+        ('#define SAY(op) puts(#op); asm(#op " %0, %0;" : "+r"(a))\n', "SAY(not.b32);"),
     ],
 )
 def test_parts_that_macros_leave_in_doubt_stay(macros, ptx):

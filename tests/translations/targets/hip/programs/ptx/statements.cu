@@ -107,10 +107,16 @@ __global__ void memory(const Inputs *all, uint64_t *results) {
     asm("{ .reg .pred p; isspacep.shared p, %1; selp.u32 %0, 1, 2, p; }" : "=r"(r) : "l"(tile)); out(r);
 }
 
+#define QUOTE(text) #text
+#define LANES(which, to) asm("mov.u32 %0, %%" QUOTE(lanemask_##which) ";" : "=r"(to))
+#define APPLY(op, letter, to, from) asm(#op " %0, %1, %1;" : "=" #letter(to) : #letter(from))
+
 __global__ void warps(const Inputs *all, uint64_t *results) {
     PROLOGUE
     asm("mov.u32 %0, %laneid;" : "=r"(r)); out(r);
     asm("mov.u32 %0, %%lanemask_ge;" : "=r"(r)); out(r);
+    LANES(le, r); out(r); LANES(gt, r); out(r);
+    APPLY(mul.hi.u32, r, r, in.c); out(r); APPLY(add.f32, f, f, in.z); out(f);
     asm("mov.u32 %0, WARP_SZ;" : "=r"(r)); out(r);
     asm("{ .reg .u32 block; mov.u32 block, %%ctaid.x; mov.u32 %0, %%ntid.x; add.u32 %0, %0, block; }" : "=r"(r)); out(r);
     asm volatile("shfl.sync.bfly.b32 %0, %1, 5, 0x1f, 0xffffffff;" : "=f"(f) : "f"(in.z)); out(f);
