@@ -10,12 +10,17 @@ from translations.targets.hip.element_types import element_types
 from translations.targets.hip.names import intrinsic_groups
 from translations.targets.hip.ownership import role_at
 from translations.targets.hip.passage import Passage
+from translations.targets.hip.ptx.context import function_at
 from translations.targets.hip.source import Token
 
 _REACH = 300  # characters of a statement that are read on either side of a call
 _STATEMENT_END = re.compile(r"[;{}]")
 _NEEDS_A_SIGN = re.compile(r"(?<!-)-(?![->])|\b(?:min|max|abs|auto)\b")
 _STORED_AT_ONCE = re.compile(r"\s*(?:const\s+)?(?:int|unsigned|unsigned int)\s+\w+\s*=\s*@\s*(?:-\s*\d+\s*)?")
+_EXTREME = re.compile(
+    r"\b(?:NAN|nanf?|INFINITY|HUGE_VALF?|FLT_MAX|CUDART_(?:INF|NAN)_F|infinity|quiet_NaN)\b"
+    r"|(?<![\w.])(?:[\d.]+[eE]\+?(?:9|[1-9]\d)|\d{10,}\.)|2uint_r.\s*\(\s*-\s*[\d.]"
+)
 
 
 class Intrinsic(NamedTuple):
@@ -37,6 +42,10 @@ def intrinsics() -> dict[str, Intrinsic]:
 def _helper(name: str) -> str:
     if name.startswith("CUDART_"):
         return f"hipcompat::{name.removeprefix('CUDART_').lower()}()"
+    if name.startswith("cuda"):
+        return f"hipcompat::{name[4].lower()}{name[5:]}"
+    if name.startswith("__nv_atomic_"):  # libcu++'s functions have the bare names
+        return f"hipcompat::{name.lstrip('_')}"
     return f"hipcompat::{name.removeprefix('__nv_').removeprefix('__NV_').lstrip('_')}"
 
 
@@ -82,9 +91,18 @@ def _integers_or_host(passage: Passage, token: Token) -> bool:
     return "int" in kinds
 
 
+def _near_an_extreme(passage: Passage, token: Token) -> bool:
+    """AMD's instruction saturates too, so only a constant that the compiler can fold goes wrong."""
+    source = passage.source
+    function = function_at(source, token.start)
+    end = source.closers.get(function.opener) if function else None
+    return bool(function and end and _EXTREME.search(source.code, function.opener, end))
+
+
 CONDITIONS: dict[str, Callable[[Passage, Token], bool]] = {
     "always": lambda passage, token: True,
     "bfloat16": lambda passage, token: "bfloat16" in passage.surroundings.features,
+    "extreme-constant": _near_an_extreme,
     "host": _on_host,
     "integers-or-host": _integers_or_host,
     "sign-matters": _sign_matters,

@@ -27,7 +27,7 @@ def test_each_case_that_the_rules_cannot_port_says_why(case, code):
         ("cudaStreamGetId(s, &i);", ["no-counterpart"]),
         ("cudaNotYetInvented(1);", ["unknown-name"]),
         ("cudnnCreate(&h);", ["cuda-library"]),
-        ("cuda::std::array<int, 2> a; cv::cuda::GpuMat m;", ["libcudacxx"]),
+        ("cuda::std::span<int, 2> a; cv::cuda::GpuMat m;", ["libcudacxx"]),
         ("cudaMemPrefetchAsync(p, n, where, 0, s);", ["other-arguments"]),
         ("cudaDeviceProp p; use(p.major, p.minor, version.major);", ["compute-capability"]),
         ("cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 80 * 1024);", ["shared-memory-limit"]),

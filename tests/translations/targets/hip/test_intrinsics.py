@@ -73,6 +73,8 @@ def test_porting_a_port_changes_nothing_and_leaves_nothing_to_do(source):
     [
         ("*p = 32 - 2 * __popc(n);", "", True),
         ("*p = __popc(n);", "", False),
+        ("*p = __float2int_rn(p[1] * 1e3f);", "", False),
+        ("float big = 3e9f; *p = __float2int_rn(big);", "", True),
         ("int lane = __ffs(n) - 1;", "", False),
         ("*p = __hadd(n, n);", "", True),
         ("*p = __hadd(n, n);", FP16, True),

@@ -1,13 +1,13 @@
 // Conversions that honour their rounding suffix and saturate, as CUDA's do.
 
 //: to_integer
-// Rounds, and saturates at the integer type's limits. NaN gives 0, or only the top bit of a 64-bit type.
+// Rounds, and saturates at the integer type's limits. NaN gives 0, or only the top bit if either side has 64 bits.
 #include <math.h>
 #include <limits>
 template <typename Integer, typename Real>
 __host__ __device__ inline Integer to_integer(Rounding mode, Real x) {
     constexpr Integer low = std::numeric_limits<Integer>::lowest(), high = ~low;
-    if (x != x) return Integer(sizeof(Integer) == 8 ? 1ull << 63 : 0);
+    if (x != x) return Integer(sizeof(Integer) == 8 || sizeof(Real) == 8 ? 1ull << (8 * sizeof(Integer) - 1) : 0);
     x = to_whole(mode, x);
     return x <= Real(low) ? low : x >= Real(high) ? high : Integer(x);
 }
@@ -722,3 +722,51 @@ template <typename To, typename std::enable_if<std::is_same<To, __half>::value, 
 __host__ __device__ inline To convert(const __hip_bfloat16 &x) { return __float2half(widened(x)); }
 template <typename To, typename std::enable_if<std::is_same<To, __hip_bfloat16>::value, int>::type = 0>
 __host__ __device__ inline To convert(const __half &x) { return __float2bfloat16(widened(x)); }
+
+//: double2int_rn
+__host__ __device__ inline int double2int_rn(double x) { return to_integer<int>(Rounding::nearest, x); }
+
+//: double2int_rd
+__host__ __device__ inline int double2int_rd(double x) { return to_integer<int>(Rounding::down, x); }
+
+//: double2int_ru
+__host__ __device__ inline int double2int_ru(double x) { return to_integer<int>(Rounding::up, x); }
+
+//: double2int_rz
+__host__ __device__ inline int double2int_rz(double x) { return to_integer<int>(Rounding::zero, x); }
+
+//: double2uint_rn
+__host__ __device__ inline unsigned double2uint_rn(double x) { return to_integer<unsigned>(Rounding::nearest, x); }
+
+//: double2uint_rd
+__host__ __device__ inline unsigned double2uint_rd(double x) { return to_integer<unsigned>(Rounding::down, x); }
+
+//: double2uint_ru
+__host__ __device__ inline unsigned double2uint_ru(double x) { return to_integer<unsigned>(Rounding::up, x); }
+
+//: double2uint_rz
+__host__ __device__ inline unsigned double2uint_rz(double x) { return to_integer<unsigned>(Rounding::zero, x); }
+
+//: float2int_rn
+__host__ __device__ inline int float2int_rn(float x) { return to_integer<int>(Rounding::nearest, x); }
+
+//: float2int_rd
+__host__ __device__ inline int float2int_rd(float x) { return to_integer<int>(Rounding::down, x); }
+
+//: float2int_ru
+__host__ __device__ inline int float2int_ru(float x) { return to_integer<int>(Rounding::up, x); }
+
+//: float2int_rz
+__host__ __device__ inline int float2int_rz(float x) { return to_integer<int>(Rounding::zero, x); }
+
+//: float2uint_rn
+__host__ __device__ inline unsigned float2uint_rn(float x) { return to_integer<unsigned>(Rounding::nearest, x); }
+
+//: float2uint_rd
+__host__ __device__ inline unsigned float2uint_rd(float x) { return to_integer<unsigned>(Rounding::down, x); }
+
+//: float2uint_ru
+__host__ __device__ inline unsigned float2uint_ru(float x) { return to_integer<unsigned>(Rounding::up, x); }
+
+//: float2uint_rz
+__host__ __device__ inline unsigned float2uint_rz(float x) { return to_integer<unsigned>(Rounding::zero, x); }

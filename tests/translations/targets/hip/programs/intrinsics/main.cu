@@ -4,13 +4,19 @@
 #include <cuda_fp8.h>
 #include <cuda_pipeline.h>
 #include <nvtx3/nvToolsExtCudaRt.h>
+#include <cuda/functional>
+#include <cuda/std/array>
+#include <cuda/std/bit>
+#include <cuda/std/cmath>
+#include <cuda/std/tuple>
+#include <cuda/std/utility>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <initializer_list>
 
 using u64 = unsigned long long;
-constexpr int kEdges = 16, kThreads = 1024, kLines = 560;
+constexpr int kEdges = 16, kThreads = 1024, kLines = 620;
 constexpr int kTop = __LINE__;  // results are filed by line from here, since a port adds lines above
 
 struct alignas(16) Operands {
@@ -360,6 +366,8 @@ __global__ void conversions(const Operands *in, u64 *out) {
     PUT(__float2ull_rd(x));
     PUT(__float2ull_ru(x));
     PUT(__float2ull_rz(x));
+    PUT(__double2int_rn(p), __double2int_rd(p), __double2int_ru(p), __double2int_rz(p));
+    PUT(__double2uint_rn(p), __double2uint_rd(p), __double2uint_ru(p), __double2uint_rz(p));
     PUT(__double2ll_rn(p));
     PUT(__double2ll_rd(p));
     PUT(__double2ll_ru(p));
@@ -549,6 +557,75 @@ __global__ void atomics(const Operands *in, u64 *out) {
     atomicDec_system((unsigned *)&out[ROW], 99);
 }
 
+#define RELAXED __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE
+
+__global__ void built_in_atomics(const Operands *in, u64 *out) {
+    int &own = *(int *)&out[ROW + threadIdx.x];
+    int i = MINE.words[0], j = MINE.words[1], k = MINE.words[2];
+    __nv_atomic_store_n(&own, i, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_BLOCK);
+    __nv_atomic_add(&own, j, RELAXED), PUT(__nv_atomic_fetch_add(&own, k, RELAXED));
+    __nv_atomic_sub(&own, j, RELAXED), PUT(__nv_atomic_fetch_sub(&own, k, RELAXED));
+    __nv_atomic_and(&own, j, RELAXED), PUT(__nv_atomic_fetch_and(&own, k, RELAXED));
+    __nv_atomic_or(&own, j, RELAXED), PUT(__nv_atomic_fetch_or(&own, k, RELAXED));
+    __nv_atomic_xor(&own, j, RELAXED), PUT(__nv_atomic_fetch_xor(&own, k, RELAXED));
+    __nv_atomic_min(&own, j, RELAXED), PUT(__nv_atomic_fetch_min(&own, k, RELAXED));
+    __nv_atomic_max(&own, j, RELAXED), PUT(__nv_atomic_fetch_max(&own, k, RELAXED));
+    __nv_atomic_exchange(&own, &j, &k, __NV_ATOMIC_ACQ_REL, __NV_THREAD_SCOPE_SYSTEM), PUT(k);
+    PUT(__nv_atomic_exchange_n(&own, i, RELAXED));
+    __nv_atomic_thread_fence(__NV_ATOMIC_SEQ_CST, __NV_THREAD_SCOPE_DEVICE);
+    PUT(__nv_atomic_compare_exchange(&own, &j, &k, false, __NV_ATOMIC_ACQUIRE, RELAXED));
+    PUT(__nv_atomic_compare_exchange_n(&own, &j, 5, false, __NV_ATOMIC_ACQUIRE, RELAXED));
+    __nv_atomic_load(&own, &i, __NV_ATOMIC_CONSUME, __NV_THREAD_SCOPE_THREAD), PUT(i, j);
+    __nv_atomic_store(&own, &k, RELAXED), PUT(__nv_atomic_load_n(&own, __NV_ATOMIC_ACQUIRE));
+    __nv_atomic_add((float *)&out[ROW], 1.5f, RELAXED);
+}
+
+__global__ void library(const Operands *in, u64 *out) {
+    cuda::std::array<unsigned, 2> pair{MINE.words[0], MINE.words[1]};
+    cuda::std::swap(pair[0], pair[1]);
+    cuda::std::tuple<unsigned, float> both = cuda::std::make_tuple(pair[0], cuda::std::bit_cast<float>(MINE.floats[0]));
+    float x = cuda::std::get<1>(both), n = pair[1] % 9;
+    PUT(cuda::std::popcount(pair[0]), cuda::std::countl_zero(uint8_t(pair[0])), cuda::std::countr_zero(MINE.wide));
+    PUT(cuda::std::min(pair[0], pair[1]), cuda::std::max(pair[0], pair[1]));
+    PUT(cuda::std::abs(x), cuda::std::fabs(x), cuda::std::sqrt(x), cuda::std::floor(x), cuda::std::ceil(x));
+    PUT(cuda::std::isnan(x), cuda::std::isinf(x), cuda::std::isfinite(x), cuda::std::fma(x, x, n));
+    PUT(cuda::std::fmin(x, n + 1), cuda::std::fmax(x, n + 1), int(cuda::std::exp(n)), int(cuda::std::pow(1.7f, n)));
+    PUT(int(9 * (cuda::std::log(n + 1) + cuda::std::sin(n) + cuda::std::cos(n) + cuda::std::tanh(n) + 0.01f)));
+    PUT(__nv_bswap16(pair[0]), __nv_bswap32(pair[0]), __nv_bswap64(MINE.wide));
+    PUT(__cvta_global_to_generic(__cvta_generic_to_global(in)) == in);
+    PUT(__float2int_rn(3e9f), __float2int_rd(-INFINITY), __float2int_ru(x), __float2int_rz(NAN));
+    PUT(__float2uint_rn(-4.0f), __float2uint_rd(5e9f), __float2uint_ru(x), __float2uint_rz(NAN));
+    PUT(cuda::proclaim_return_type<float>([=] { return n; })());
+}
+
+__global__ void dependent(u64 *out, double step) {
+    cudaGridDependencySynchronize();
+    asm volatile("griddepcontrol.wait;");
+    atomicAdd(out, u64(step * blockIdx.x));
+    cudaTriggerProgrammaticLaunchCompletion();
+    asm volatile("griddepcontrol.launch_dependents;");
+}
+
+void launch_with_attributes(u64 *out) {
+    cudaLaunchAttribute attributes[3];
+    attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[0].val.programmaticStreamSerializationAllowed = 1;
+    attributes[1].id = cudaLaunchAttributePreferredSharedMemoryCarveout;
+    attributes[1].val.sharedMemCarveout = cudaSharedmemCarveoutMaxShared;
+    attributes[2].id = cudaLaunchAttributeIgnore;
+    cudaLaunchConfig_t config = {0};
+    config.gridDim = 3, config.blockDim = 96, config.attrs = attributes, config.numAttrs = 3;
+    cudaMemset(out, 0, sizeof *out);
+    int first = cudaLaunchKernelEx(&config, dependent, out, 2);
+    attributes[0].id = cudaLaunchAttributeCooperative, attributes[0].val.cooperative = 1;
+    double step = 7;
+    void *arguments[] = {&out, &step};
+    int second = cudaLaunchKernelExC(&config, (void *)dependent, arguments);
+    u64 sum;
+    cudaMemcpy(&sum, out, sizeof sum, cudaMemcpyDeviceToHost);
+    printf("%d %d %llu %d %d\n", first, second, sum, cudaSharedmemCarveoutDefault, cudaSharedmemCarveoutMaxL1);
+}
+
 u64 next() {
     static u64 state = 1;
     state ^= state << 13, state ^= state >> 7, state ^= state << 17;
@@ -587,7 +664,8 @@ int main() {
     cudaMalloc(&in, sizeof operands);
     cudaMalloc(&out, sizeof results);
     cudaMemcpy(in, operands, sizeof operands, cudaMemcpyHostToDevice);
-    for (auto kernel : {packed, integers, floats, doubles, conversions, halves, bfloats, tangents, float8s, memory, atomics}) {
+    for (auto kernel : {packed, integers, floats, doubles, conversions, halves, bfloats, tangents, float8s, memory, atomics,
+                        built_in_atomics, library}) {
         cudaMemset(out, 0, sizeof results);
         kernel<<<1, kThreads>>>(in, out);
         cudaMemcpy(results, out, sizeof results, cudaMemcpyDeviceToHost);
@@ -597,6 +675,7 @@ int main() {
             if (digest) printf("kTop + %d: %016llx\n", line, digest);
         }
     }
+    launch_with_attributes(out);
     __half down = __float2half_rd(2049.0f), up = __int2half_ru(2049);
     printf("host: %x %x %d\n", __half_as_ushort(down), __half_as_ushort(__hadd(up, __hsub(down, up))), __hlt(down, up));
     __half third = down / (up + up * __half(2));
