@@ -135,4 +135,5 @@ class Replay:
     ticks: int = 0
     races: tuple[Race, ...] = field(default=())
     divides_by_zero: bool = False  # an integer; only `emu-sm90` says
+    shifts_too_far: bool = False  # by a value's width or more; likewise
     swaps: frozenset[Swaps] = frozenset()  # only the emulators of compilers' output give these

@@ -117,14 +117,15 @@ def _result(job: Job, number: int, outcome: Outcome, limits: Limits) -> Replay:
 
 
 def _decode(job: Job, result: Reader) -> Replay:
-    fault, ticks, divides_by_zero, printed = result.fault(), result.word(), result.flag(), result.blob()
+    fault, ticks = result.fault(), result.word()
+    divides_by_zero, shifts_too_far, printed = result.flag(), result.flag(), result.blob()
     races = tuple(Race(message, same_wave) for same_wave in (False, True) if (message := result.text()))
     rows = result.array().tolist()
     swaps = frozenset(map(Swaps, rows[::3], rows[1::3], rows[2::3]))
     memory = result.pages()
     marks = result.rows(len(memory.addresses))
     fault = fault and replace(fault, kernel=job.launch.kernel)
-    return Replay(fault, memory, marks, printed, ticks, races, divides_by_zero, swaps)
+    return Replay(fault, memory, marks, printed, ticks, races, divides_by_zero, shifts_too_far, swaps)
 
 
 def _why_no_result(number: int, outcome: Outcome, limits: Limits) -> tuple[FaultKind, str]:

@@ -59,10 +59,12 @@ def hidden_references(original: Original, known: Reference, scalars: Sequence[De
 def _is_usable(hidden: Reference, known: Reference) -> bool:
     """The change must not have led the original into behaviour that it never has, and that no port need copy."""
 
-    def trouble(reference: Reference) -> bool:
-        return any(replay.fault or replay.races or replay.divides_by_zero for replay in reference.replays)
+    def troubles(reference: Reference) -> list[bool]:
+        kinds = ((each.fault or each.races, each.divides_by_zero, each.shifts_too_far) for each in reference.replays)
+        return [any(kind) for kind in zip(*kinds, strict=True)]
 
-    if hidden.fault or (trouble(hidden) and not trouble(known)) or (known.is_stable and not hidden.is_stable):
+    is_troubled = any(new and not old for new, old in zip(troubles(hidden), troubles(known), strict=True))
+    if hidden.fault or is_troubled or (known.is_stable and not hidden.is_stable):
         return False
     return hidden.is_telling or hidden.is_unlike(known)  # the known input catches a kernel that does nothing
 

@@ -37,7 +37,7 @@ struct Execution {
     bool stopped;           // by a fault, or because the rest is not wanted
     Fault fault;            // the first that ended it
     Fault survived_fault;   // the first stray access that was let through
-    bool divided_by_zero;   // only a replay reports it
+    bool divided_by_zero, shifted_too_far;  // only a replay reports these
 
     bool is_stopped() const { return __atomic_load_n(&stopped, __ATOMIC_RELAXED); }
     void stop() { __atomic_store_n(&stopped, true, __ATOMIC_RELAXED); }

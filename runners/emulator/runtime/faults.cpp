@@ -121,6 +121,7 @@ void report_survived(const char *what, ...) {
 void cw_trap() { cw::fail(cw::FaultKind::kTrap, "ran a trap instruction"); }
 
 void cw_divided_by_zero() { __atomic_store_n(&cw::execution.divided_by_zero, true, __ATOMIC_RELAXED); }
+extern "C" void cw_shifted_too_far() { __atomic_store_n(&cw::execution.shifted_too_far, true, __ATOMIC_RELAXED); }
 
 // These two are for runners/rdna3 alone.
 extern "C" void cw_fault_place(const char *sentence) { cw::place = sentence; }

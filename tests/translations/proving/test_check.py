@@ -72,6 +72,7 @@ def kernels(tmp_path_factory):
         ("uninitialised_on_other_inputs", "matches", "gfx1100 and gfx942"),
         ("floats_as_places", "matches", "gfx1100 and gfx942"),
         ("reads_beyond_the_recording", "matches", "gfx1100 and gfx942"),
+        ("reverses_bits", "matches", "gfx1100 and gfx942"),
         ("masked_by_bools", "matches", "gfx1100 and gfx942"),
         ("last_swap_wins", "matches", "gfx1100 and gfx942"),
         ("launched_with_no_work", "matches", "gfx1100 and gfx942"),

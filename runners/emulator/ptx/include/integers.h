@@ -3,6 +3,8 @@
 
 #include "types.h"
 
+extern "C" [[gnu::cold]] void cw_shifted_too_far();  // PTX clamps the count, but C++ promises nothing
+
 namespace cw::ptx {
 
 template <class T> constexpr T kLargest = kIsSigned<T> ? T(kSignBit<T> - 1) : T(-1);
@@ -22,6 +24,8 @@ template <class T> CW_INLINE T multiply_high(T a, T b) {
 template <class T> CW_INLINE s64 multiply24(T a, T b) { return s64(T(a << 8) >> 8) * s64(T(b << 8) >> 8); }
 
 // PTX leaves division by zero to the machine. These are the H100's results.
+template <class T> CW_INLINE bool can_shift(u32 count) { return count < 8 * sizeof(T) || (cw_shifted_too_far(), false); }
+
 template <class T> CW_INLINE T quotient(T a, T b) {
     if (b == 0) return cw_divided_by_zero(), T(-1);
     return kIsSigned<T> && b == T(-1) ? T(-a) : T(a / b);

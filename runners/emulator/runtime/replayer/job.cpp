@@ -162,6 +162,7 @@ void write_result(int file) {
     head.text(fault.message);
     head.word(execution.ticks);
     head.word(execution.divided_by_zero);
+    head.word(execution.shifted_too_far);
     head.blob(printed.begin(), printed.size());
     for (const Race &race : races_found) head.text(race.message);
     write_swaps(head);

@@ -95,6 +95,10 @@ __global__ void reads_beyond_the_recording(const float *place, const float *larg
     out[threadIdx.x] = place[0] > 0 ? large[threadIdx.x] : 1;
 }
 
+__global__ void reverses_bits(const int *in, int *out, int bits) {
+    out[threadIdx.x] = __brev(in[threadIdx.x]) >> (40 - bits);
+}
+
 __global__ void masked_by_bools(const bool *mask, int *out) {
     out[threadIdx.x] = mask[threadIdx.x] ? 5 : 3;
 }
@@ -235,6 +239,7 @@ int main() {
     floats_as_places<<<1, kBlock>>>(on_device(places, 2), on_device(values, kCount), out);
     static float large[100'000];
     reads_beyond_the_recording<<<1, kBlock>>>(on_device(large, 1), on_device(large, 100'000), out);
+    reverses_bits<<<1, kBlock>>>(on_device(flags, kBlock), wholes, 16);
     masked_by_bools<<<1, kBlock>>>((bool *)on_device(zeros, kBlock), wholes);
     last_swap_wins<<<1, kBlock>>>(on_device(flags, kBlock), on_device(zeros, 2));
     last_swap_wins_and_one_is_wrong<<<1, kBlock>>>(on_device(flags, kBlock), on_device(zeros, 2));
