@@ -94,6 +94,12 @@ def _integers_or_host(passage: Passage, token: Token) -> bool:
 def _near_an_extreme(passage: Passage, token: Token) -> bool:
     """AMD's instruction saturates too, so only a constant that the compiler can fold goes wrong."""
     source = passage.source
+    # Finding the function pairs all of a file's brackets, so first try the stretch between two braces in the margin.
+    code = source.code
+    start = code.rfind("\n}", 0, token.start)
+    around = code[start + 2 if start >= 0 else 0 : code.find("\n}", token.start) + 2]
+    if 0 < around.count("{") == around.count("}") and not _EXTREME.search(around):
+        return False
     function = function_at(source, token.start)
     end = source.closers.get(function.opener) if function else None
     return bool(function and end and _EXTREME.search(source.code, function.opener, end))

@@ -1,6 +1,7 @@
 """Ends a function that promises a number and returns none. nvcc only warns; clang takes its calls as unreachable."""
 
 import re
+from collections.abc import Iterator
 
 from translations.targets.hip.passage import Rewrite
 
@@ -14,7 +15,7 @@ _ENDINGS = {"cudaError_t": "return hipSuccess;", "bool": "return false;"}
 
 def apply(rewrite: Rewrite) -> None:
     source = rewrite.source
-    for head in () if rewrite.surroundings.path.endswith(".c") else _HEAD.finditer(source.code):
+    for head in () if rewrite.surroundings.path.endswith(".c") else _heads(source.code):
         body = _BODY.match(source.code, source.closers.get(head.end() - 1, head.start()))
         if not body or (close := source.closers.get(body.end() - 1)) is None or head[2] == "main":
             continue
@@ -25,3 +26,12 @@ def apply(rewrite: Rewrite) -> None:
                 rewrite.insert(line, f"{indent[1]}{ending}{source.newline}", "missing-return", head[2])
             else:
                 rewrite.insert(close, f"{ending} ", "missing-return", head[2])
+
+
+def _heads(code: str) -> Iterator[re.Match[str]]:
+    """Only the statements that open a body are searched, which is several times quicker."""
+    searched = 0
+    for body in _BODY.finditer(code):
+        start = max(code.rfind(";", searched, body.start()), searched)
+        yield from _HEAD.finditer(code, start, body.start())
+        searched = body.end()
