@@ -67,8 +67,9 @@ class InstanceTrial:
         best_first = sorted(self.usable, key=lambda case: not (case[1].is_telling and case[1].is_stable))
         found: list[tuple[str, Reference]] = []
         for title, known in best_first[:2]:
-            near = [] if found else hidden_references(self._original, known, self._scalars, self._seed)
-            found += [(f"a hidden input made from {title}", each) for each in near]
+            if near := hidden_references(self._original, known, self._scalars, self._seed):
+                found = [(f"a hidden input made from {title}", each) for each in near]
+                break
         for title, known in best_first[:1]:
             if known.is_telling and (wide := wide_reference(self._original, known, self._seed)):
                 found.append((f"a hidden input of a wide range, made from {title}", wide))
