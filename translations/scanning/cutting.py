@@ -4,7 +4,7 @@ import hashlib
 import posixpath
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from translations.scanning.assembly import MARKER
 from translations.scanning.encoding import byte_length, byte_order_mark
@@ -13,8 +13,7 @@ from translations.scanning.units import Unit, UnitKind
 _LONGEST_NAME = 120
 
 
-@dataclass(frozen=True, slots=True)
-class Cut:
+class Cut(NamedTuple):
     """A stretch of a file's text that becomes a unit of its own."""
 
     start: int

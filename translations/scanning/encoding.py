@@ -62,7 +62,8 @@ def _codec(encoding: str) -> str:
 def _candidates(data: bytes) -> list[str]:
     found = [encoding for encoding, mark in _MARKS.items() if data.startswith(mark)]
     # Source code is mostly ASCII, so unmarked UTF-16 shows as a zero in every second byte.
-    even, odd = data[0:_SAMPLE:2], data[1:_SAMPLE:2]
+    sample = data[:_SAMPLE] if data.find(0, 0, _SAMPLE) >= 0 else b""
+    even, odd = sample[::2], sample[1::2]
     if odd.count(0) * 2 > len(odd):
         found.append("utf-16-le")
     if even.count(0) * 2 > len(even):

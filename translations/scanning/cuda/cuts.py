@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from translations.scanning.cuda.declarations import Form
 from translations.scanning.cuda.directives import Directive
@@ -94,7 +93,7 @@ def _disjoint(cuts: list[Cut]) -> list[Cut]:
         if not kept or cut.start >= kept[-1].end:
             kept.append(cut)
         elif cut.kernels:
-            kept[-1] = replace(kept[-1], kind=UnitKind.KERNEL, kernels=kept[-1].kernels + cut.kernels)
+            kept[-1] = kept[-1]._replace(kind=UnitKind.KERNEL, kernels=kept[-1].kernels + cut.kernels)
     return kept
 
 
@@ -106,7 +105,7 @@ def _widened(source: Source, cuts: list[Cut]) -> Iterator[Cut]:
         start, end = _with_whole_conditionals(source, cut, floor, ceiling)
         if comment := _TRAILING_COMMENT.match(text, end, ceiling):
             end = comment.end()
-        yield replace(cut, start=_with_leading_comment(source, text, start, floor), end=end)
+        yield cut._replace(start=_with_leading_comment(source, text, start, floor), end=end)
         floor = end
 
 

@@ -1,8 +1,8 @@
 """What one top-level declaration is, and which names it brings in."""
 
 import re
-from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import NamedTuple
 
 from translations.scanning.cuda import heads
 from translations.scanning.cuda.lexing import after_group, is_identifier, split_at_commas
@@ -25,8 +25,7 @@ class Form(Enum):
     OTHER = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Meaning:
+class Meaning(NamedTuple):
     form: Form
     names: tuple[str, ...] = ()
     qualifier: tuple[str, ...] = ()  # written before the name, as in `Grid::at`
@@ -94,8 +93,8 @@ def _data(tokens: list[str], kind: Meaning) -> Meaning:
     before_body = tokens[: tokens.index("{")] if "{" in tokens else tokens
     if "{" in tokens and "=" not in before_body and not heads.TYPE_KEYS.isdisjoint(before_body):
         everything = (*tag, *names, *(_enumerators(tokens) if "enum" in before_body else ()))
-        kind = replace(kind, is_specialisation=kind.is_specialisation or specialises)
-        return replace(kind, form=Form.TYPE, names=tuple(dict.fromkeys(everything)))
+        kind = kind._replace(is_specialisation=kind.is_specialisation or specialises)
+        return kind._replace(form=Form.TYPE, names=tuple(dict.fromkeys(everything)))
     if "typedef" in tokens:
         return Meaning(Form.TYPE, tuple(names))
     if not names or len(tokens) < 3:
@@ -105,7 +104,7 @@ def _data(tokens: list[str], kind: Meaning) -> Meaning:
     at = tokens.index(names[0])
     qualifier = tuple(filter(is_identifier, tokens[:at]))[-2:] if tokens[at - 1] == "::" else ()
     host_only = _SEEN_FROM_DEVICE.isdisjoint(tokens) and not any(token.isupper() for token in tokens[:at])
-    return replace(kind, form=Form.VARIABLE, names=tuple(names), qualifier=qualifier, host_only=host_only)
+    return kind._replace(form=Form.VARIABLE, names=tuple(names), qualifier=qualifier, host_only=host_only)
 
 
 def _tag(tokens: list[str]) -> tuple[tuple[str, ...], bool]:

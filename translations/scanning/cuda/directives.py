@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from translations.scanning.cuda.lexing import mask
 from translations.scanning.cuda.macros import Macro, parse_macro
 
-_DIRECTIVE = re.compile(r"^[ \t\f\v]*+#[ \t]*+(\w*+)((?:[^\r\n\\]++|\\[ \t]*+\r?\n|\\)*+)", re.MULTILINE)
+_DIRECTIVE = re.compile(r"[ \t\f\v]*+#[ \t]*+(\w*+)((?:[^\r\n\\]++|\\[ \t]*+\r?\n|\\)*+)")
 _HEADER = re.compile(r'\s*+(?:/\*.*?\*/\s*+)?(?:"([^"\r\n]++)"|<([^>\r\n]++)>)')
 _BRACKET = re.compile(r"[(){}]")
 
@@ -67,7 +67,7 @@ def preprocess(text: str) -> Preprocessed:
     directives = []
     parts = []
     position = 0
-    for match in _DIRECTIVE.finditer(masked):
+    for match in _directive_lines(masked):
         directives.append(_directive(match, text))
         parts += [masked[position : match.start()], " " * (match.end() - match.start())]
         position = match.end()
@@ -75,6 +75,15 @@ def preprocess(text: str) -> Preprocessed:
     code = "".join(parts)
     faults = _link_conditionals(directives)
     return Preprocessed(_replace(code, sorted(_surplus_brackets(code, directives))), directives, faults)
+
+
+def _directive_lines(masked: str) -> Iterator[re.Match[str]]:
+    """Going from one `#` to the next is much quicker than trying every line."""
+    position = 0
+    while (found := masked.find("#", position)) >= 0:
+        if match := _DIRECTIVE.match(masked, masked.rfind("\n", 0, found) + 1):
+            yield match
+        position = masked.find("\n", match.end() if match else found) + 1 or len(masked)
 
 
 def _directive(match: re.Match[str], text: str) -> Directive:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from translations.scanning.cuda.lexing import after_angles, after_group, is_identifier, split_arguments
 
@@ -19,11 +20,11 @@ BUILT_IN = frozenset(
     | TYPE_KEYS
 )
 # How projects name an attribute macro, for when its definition is out of sight.
-LIKE_AN_ATTRIBUTE = re.compile(r"[A-Z_]*(?:BOUNDS?|ATTR|ALIGN|DEPRECATED)[A-Z_\d]*")
+_ATTRIBUTE_HINTS = ("BOUND", "ATTR", "ALIGN", "DEPRECATED")
+LIKE_AN_ATTRIBUTE = re.compile(rf"[A-Z_]*(?:{'|'.join(_ATTRIBUTE_HINTS)})[A-Z_\d]*")
 
 
-@dataclass(frozen=True, slots=True)
-class FunctionHead:
+class FunctionHead(NamedTuple):
     name: str
     qualifier: tuple[str, ...]  # the classes or namespaces written before the name
     specifiers: list[str]  # all that comes before the name
@@ -56,6 +57,9 @@ def parameters(head: list[str], name: str) -> tuple[tuple[str, ...], ...]:
 
 
 def without_attributes(tokens: list[str]) -> list[str]:
+    text = " ".join(tokens)
+    if ATTRIBUTES.isdisjoint(tokens) and not any(hint in text for hint in ("[ [", *_ATTRIBUTE_HINTS)):
+        return tokens
     kept = []
     index = 0
     while index < len(tokens):

@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from translations.scanning.cuda.system_headers import group_of
 
@@ -13,8 +13,7 @@ _SHARED_FOLDER = re.compile(r"(?:^|/)(?:inc|includes?|common|shared|utils?|third
 _MANY_NAMESAKES = 32
 
 
-@dataclass(frozen=True, slots=True)
-class Resolved:
+class Resolved(NamedTuple):
     path: str
     folder: str | None  # the -I folder that finds it ("." for the root), if one is needed and would do
 

@@ -75,12 +75,15 @@ def after_group(tokens: list[str], opening: int) -> int:
     """The index after the bracket that closes the one at `opening`, or the end."""
     opener = tokens[opening]
     closer = _CLOSERS[opener]
-    depth = 0
-    for index in range(opening, len(tokens)):
-        depth += (tokens[index] == opener) - (tokens[index] == closer)
-        if depth == 0:
-            return index + 1
-    return len(tokens)
+    depth, index = 1, opening + 1
+    try:
+        while depth:
+            close = tokens.index(closer, index)
+            depth += tokens[index:close].count(opener) - 1
+            index = close + 1
+    except ValueError:
+        return len(tokens)
+    return index
 
 
 def after_angles(tokens: list[str], opening: int) -> int:

@@ -7,7 +7,7 @@ file in eight, and one bad line must not hide the kernels after it.
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from operator import attrgetter
 
 from translations.scanning.cuda import heads, syntax
@@ -18,14 +18,12 @@ from translations.scanning.cuda.macros import Expansion, Macro, define
 
 _VISIBLE = re.compile(r"[^\s\\]")
 _STOP = re.compile(r"[{};]")
-_BRACE = re.compile(r"[{}]")
 _SCOPE = re.compile(r'(?:inline\s++)?namespace\b([^;{}=]{0,300}+)\{|extern\s*+"[^"]*+"\s*+\{')
 _SCOPE_AT_END = re.compile(r'\b(?:(?:inline\s++)?namespace\b[\w\s:]*+|extern\s*+"[^"]*+"\s*+)\Z')
 _WORD = re.compile(r"([A-Za-z_]\w*+)(\s*+\()?")
 _NEW_LINE_OF_CODE = re.compile(r"[ \t\r]*+\n\s*+(?:\w|\Z)")
 _NEW_DECLARATION = re.compile(r"[ \t\r]*+\n(?:[ \t\r]*+\n|\s*+(?:template|namespace|using|typedef)\b)")
 _SEMICOLON = re.compile(r"[ \t]*+;")
-_PARENTHESIS = re.compile(r"[()]")
 _MACRO_CALL = re.compile(r"\b[A-Z][A-Z\d_]*+\s*+\(")
 _LONGEST_HEAD = 4000  # tokens
 _DEEPEST_NAMESPACE = 32
@@ -195,7 +193,8 @@ class _Walker:
             if is_kernel and tokens and (body is not None or tokens[0] != "template" or "(" in tokens):
                 self.found.faults.append(position)  # the declaration before this kernel never ended
                 break
-            if body is None and (scope := _SCOPE_AT_END.search(code, max(position, start + 1, at - 300), at)):
+            may_be_scope = body is None and ("namespace" in piece or "extern" in piece)
+            if may_be_scope and (scope := _SCOPE_AT_END.search(code, max(position, start + 1, at - 300), at)):
                 end = start + len(code[start : scope.start()].rstrip())
                 return Declaration(start, end, end, self.scope, ())
             position = self._after_block(at)
@@ -211,10 +210,10 @@ class _Walker:
             position = len(code.rstrip())
         meaning = self._read([*tokens, ";"])
         if meaning.form is Form.FUNCTION and body is None:
-            meaning = replace(meaning, form=Form.PROTOTYPE)  # the braces were in a default argument
+            meaning = meaning._replace(form=Form.PROTOTYPE)  # the braces were in a default argument
         elif body is None and meaning.form in (Form.TYPE, Form.VARIABLE) and self.macros.keys().isdisjoint(tokens):
             # Declarators nest in ways that only the parser follows, as in `float (*const table[2])(float)`.
-            meaning = replace(meaning, names=tuple(syntax.declared_names(code[start:position]) or meaning.names))
+            meaning = meaning._replace(names=tuple(syntax.declared_names(code[start:position]) or meaning.names))
         return Declaration(start, position, position if body is None else body, self.scope, (meaning,))
 
     def _continues(self, position: int) -> bool:
@@ -228,28 +227,33 @@ class _Walker:
         return after if after and after > end else None
 
     def _after_parentheses(self, opening: int) -> int | None:
-        return self._after_partner(opening, _PARENTHESIS, self._next_kernel(opening))
+        return self._after_partner(opening, "()", self._next_kernel(opening))
 
     def _next_kernel(self, offset: int) -> int:
         return self.kernel_starts[bisect_right(self.kernel_starts, offset)]
 
-    def _after_partner(self, opening: int, brackets: re.Pattern[str], limit: int) -> int | None:
+    def _after_partner(self, opening: int, pair: str, limit: int) -> int | None:
         if opening in self.unclosed:
             return None
+        opener, closer = pair[0], pair[1]
+        depth, position = 1, opening + 1
+        while depth and (close := self.code.find(closer, position, limit)) >= 0:
+            depth += self.code.count(opener, position, close) - 1
+            position = close + 1
+        if depth == 0:
+            return position
         still_open = []
-        for bracket in brackets.finditer(self.code, opening, limit):
-            if bracket.group() in "({":
+        for bracket in re.compile(f"[{pair}]").finditer(self.code, opening, limit):
+            if bracket.group() == opener:
                 still_open.append(bracket.start())
-                continue
-            still_open.pop()
-            if not still_open:
-                return bracket.end()
+            else:
+                still_open.pop()
         self.unclosed.update(still_open)
         return None
 
     def _after_block(self, opening: int) -> int:
         limit = self._next_kernel(opening)
-        if end := self._after_partner(opening, _BRACE, limit):
+        if end := self._after_partner(opening, "{}", limit):
             return end
         self.found.faults.append(opening)
         flush_left = self.code.find("\n}", opening, limit)

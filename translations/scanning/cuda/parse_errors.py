@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from translations.scanning.cuda import syntax
+from translations.scanning.cuda.declarations import Form
 from translations.scanning.cuda.lexing import IDENTIFIER, unclosed_comment
 from translations.scanning.cuda.macros import Macro
 from translations.scanning.cuda.outline import Declaration, Outline
+from translations.scanning.cuda.plain_code import in_doubt
 from translations.scanning.cuda.source import Source, suffix
 
 # Macros from out of sight, compiler extensions and template syntax are where the grammar errs on valid code.
@@ -38,6 +40,10 @@ def _syntax_error(source: Source, declaration: Declaration, macros: Mapping[str,
         return
     if any(line.group or line.header for line in source.directives_in(declaration.start, declaration.end)):
         return
+    if declaration.meanings[0].form in (Form.FUNCTION, Form.PROTOTYPE):
+        head, body = source.code[declaration.start : declaration.body], source.code[declaration.body : declaration.end]
+        if not (rest := in_doubt(head, body)) or syntax.first_error(rest) is None:
+            return
     code = source.code[declaration.start : declaration.end]
     row = syntax.first_error(code)
     if row is None:

@@ -1,7 +1,8 @@
 """Finds the calls that rely on overloads which CUDA's headers have and HIP's lack."""
 
 import re
-from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, partial
 
 from translations.targets.hip.execution_spaces import device_function
 from translations.targets.hip.ownership import Role, role_at
@@ -12,9 +13,7 @@ _DEVICE_ONLY = ("rsqrt", "rcbrt", "sinpi", "cospi", "sincospi", "erfinv", "erfci
 _FUNCTIONS = _MIN_MAX | {name + suffix for name in _DEVICE_ONLY for suffix in ("", "f")}
 _USES_STD = re.compile(r"using\s+namespace\s+std\b")
 _OPERAND = re.compile(r"\.?\d(?:[eE][-+]|[\w.])*|[\w.]+")
-_DECLARED = re.compile(
-    r"\b(?!return\b|else\b|case\b)((?:(?:unsigned|long)\s+)*\w+)(?:\s+|\s*[*&]\s*)(?=(\w+)\s*[=;,)\[])"
-)
+_NO_TYPES = ("return", "else", "case")
 _RANKS = ("int", "float", "double")
 
 
@@ -37,7 +36,7 @@ def own_functions(source: Source) -> set[str]:
 def calls_in_need(source: Source) -> list[Token]:
     """The first call of each function that HIP may resolve otherwise than CUDA, or not at all."""
     found: dict[str, Token] = {}
-    types: dict[str, set[str]] = defaultdict(set)
+    types = cache(partial(_declared_types, source))
     for token in source.find(_FUNCTIONS):
         if token.text in found or source.is_member(token) or role_at(source, token):
             continue
@@ -45,9 +44,6 @@ def calls_in_need(source: Source) -> list[Token]:
             continue
         on_device = device_function(source, token.start) is not None
         if token.text in _MIN_MAX:
-            if not types:
-                for kind, name in _DECLARED.findall(source.code):
-                    types[name].add(kind)
             kinds = {_type_of(argument.text, types) for argument in arguments}
             is_one_type = len(kinds) == 1 and None not in kinds
             if (
@@ -62,7 +58,18 @@ def calls_in_need(source: Source) -> list[Token]:
     return list(found.values())
 
 
-def _type_of(code: str, types: dict[str, set[str]]) -> str | None:
+def _declared_types(source: Source, name: str) -> set[str]:
+    """A product reads like a pointer's declaration, which only makes the name's type unknown."""
+    kinds = set()
+    for token in source.find({name}):
+        kind = source.before(token)
+        kind = source.before(kind) if kind.text in ("*", "&") else kind
+        if kind.is_word and kind.text not in _NO_TYPES and source.after(token).text.startswith(tuple("=;,)[")):
+            kinds.add("" if source.before(kind).text in ("unsigned", "long") else kind.text)
+    return kinds
+
+
+def _type_of(code: str, types: Callable[[str], set[str]]) -> str | None:
     """Known only where each name in the expression is declared with one plain type throughout the file."""
     kinds = set()
     for operand in _OPERAND.findall(re.sub(r"\[[^\[\]]*\]", "", code)):
@@ -71,6 +78,6 @@ def _type_of(code: str, types: dict[str, set[str]]) -> str | None:
         elif re.fullmatch(r"\d*\.\d*(?:[eE][-+]?\d+)?f?", operand):
             kinds.add("float" if operand.endswith("f") else "double")
         elif operand not in _MIN_MAX:
-            declared = types.get(operand, set())
+            declared = types(operand)
             kinds |= declared if len(declared) == 1 else {""}
     return max(kinds, key=_RANKS.index) if kinds and kinds <= set(_RANKS) else None

@@ -19,6 +19,7 @@ _BORDERS = frozenset(character for character in ["", *map(chr, range(128))] if n
 _BORDERS_TO_SPACES = bytes(32 if chr(byte) in _BORDERS else byte for byte in range(256))
 _PAIRS = frozenset({"::", "->", "##", "&&", "=="})
 _ARGUMENT_BREAK = re.compile(r"[({\[,]")
+_CUDA_LIKE_WORD = re.compile(rf" ((?:{CUDA_LIKE.pattern})[^ ]*)")
 _FEW_NAMES = 64  # up to here, one search for each name beats one visit to each word
 
 
@@ -43,7 +44,8 @@ class Source:
 
     def find(self, names: Set[str]) -> list[Token]:
         """Every use in code of any of the names, in order."""
-        present = names & self.words
+        # A dictionary's keys would go through all the words, however few they are themselves.
+        present = self.words.intersection(names) if len(names) < len(self.words) else names & self.words
         if not present:
             return []
         if len(present) > _FEW_NAMES:
@@ -132,7 +134,7 @@ class Source:
 
     @cached_property
     def cuda_like(self) -> frozenset[str]:
-        return frozenset(filter(CUDA_LIKE.match, self.words))
+        return frozenset(_CUDA_LIKE_WORD.findall(" " + " ".join(self.words)))
 
     @cached_property
     def directives(self) -> Directives:

@@ -3,19 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from translations.targets.hip.builds.document import blanked
 
 _BRACKETED = r"\((?:[^()\n]|\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*+\))*+\))*+\))*+\)"
 REFERENCE = rf"\$(?:{_BRACKETED}|\{{[^{{}}\n]*\}}|[@<^+?*])"
+_REFERENCE = re.compile(REFERENCE)
 WORD = re.compile(rf"(?:{REFERENCE}|\"[^\"]*\"|\S)+")
-_LINE = re.compile(r"(?:\\\r?\n|[^\n])+")
+_LINE = re.compile(r"(?:[^\\\n]++|\\\r?\n|\\)+")
 _PROSE = re.compile(
     rf"(?<![\\$])#.*|\$(?=\((?:info|warning|error)\s){_BRACKETED}|(?P<keep>\$(?=\(shell\s){_BRACKETED})"
     r"""|\b(?:echo|printf)\s(?:"[^"]*"|'[^']*'|[^;&|)>])*"""
 )
+_MAY_BE_PROSE = re.compile("#|info|warning|error|echo|printf")  # much the quicker search
 _ASSIGNMENT = re.compile(
     r"\s*(?:[^=#:]+:\s*)??(?:(?:export|override)\s+)*(?P<name>[\w.-]+)\s*(?P<operator>[:?+!]*=)[ \t]*"
 )
@@ -25,8 +27,7 @@ _COMMAND = re.compile(rf"(?:{REFERENCE}|\"[^\"]*\"|'[^']*'|[^;&|])+")
 _LONGEST = 20_000
 
 
-@dataclass(frozen=True, slots=True)
-class Statement:
+class Statement(NamedTuple):
     kind: str  # assignment, command, rule or other
     start: int
     body: int  # where the value of an assignment starts
@@ -44,7 +45,7 @@ class Makefile:
         pieces, position = [], 0
         depth, targets, inputs = 0, "", ""
         for line in _LINE.finditer(text, int(text.startswith("\ufeff"))):
-            code = blanked(re.sub(r"\\\r?\n", lambda gap: " " * len(gap[0]), line[0]), _PROSE)
+            code = _code_of(line[0])
             pieces += [text[position : line.start()], code]
             position, start, end = line.end(), line.start(), line.start() + len(code.rstrip())
             if not code.strip():
@@ -108,7 +109,7 @@ class Makefile:
             inputs = self.expand(command.inputs).split()
             return " ".join(inputs[:1] if match[0] == "$<" else inputs)
 
-        return re.sub(REFERENCE, value, text)[:_LONGEST]
+        return (_REFERENCE.sub(value, text) if "$" in text else text)[:_LONGEST]
 
     def _reference(self, written: str, command: Statement | None, depth: int) -> str:
         inner = written[2:-1]
@@ -126,6 +127,12 @@ class Makefile:
         if function in ("addprefix", "filter-out", "foreach"):
             return self.expand(" ".join(arguments[function == "filter-out" :]), command, depth)
         return self.expand(rest, command, depth) if rest else written
+
+
+def _code_of(line: str) -> str:
+    if "\n" in line:
+        line = re.sub(r"\\\r?\n", lambda gap: " " * len(gap[0]), line)
+    return blanked(line, _PROSE) if _MAY_BE_PROSE.search(line) else line
 
 
 @lru_cache(maxsize=2)

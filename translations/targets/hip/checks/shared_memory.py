@@ -17,13 +17,17 @@ def check(passage: Passage) -> None:
         elif size > LIMIT:
             passage.report("shared-memory-limit", token, f"{size:,}")
 
+    sizes = {
+        keyword: 0 if source.directives.is_conditional(keyword.start) else static_size(source, keyword, constants)
+        for keyword in source.find({"__shared__"})
+    }
+    if sum(sizes.values()) + sum(dynamic.values()) <= LIMIT:
+        return
     totals: Counter[int] = Counter()
-    for keyword in source.find({"__shared__"}):
+    for keyword, static in sizes.items():
         if function := device_function(source, keyword.start):
             name, brace = function
             before = totals[brace.start]
-            totals[brace.start] += dynamic.pop(name, 0)
-            if not source.directives.is_conditional(keyword.start):
-                totals[brace.start] += static_size(source, keyword, constants)
+            totals[brace.start] += dynamic.pop(name, 0) + static
             if before <= LIMIT < totals[brace.start]:
                 passage.report("shared-memory-limit", keyword, f"{totals[brace.start]:,}")

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from translations.targets.hip.passage import Rewrite
 
-_HEAD = re.compile(r"\b(int|unsigned|long|short|char|bool|float|double|size_t|u?int\d+_t|cudaError_t)\s+(\w+)\s*\(")
+_NUMBER = r"int\d+_t|uint\d+_t|int|unsigned|long|short|char|bool|float|double|size_t|cudaError_t"
+_HEAD = re.compile(rf"({_NUMBER})\s+(\w+)\s*\(")
+_WORD_START = re.compile(r"\b")  # inside _HEAD, it would stop the search from skipping ahead
 _BODY = re.compile(r"\)\s*(?:const\s*)?\{")
 # An `#if` may hide a brace, and a macro may hold the return.
 _MAY_LEAVE = re.compile(r"return|RETURN|\b(?:throw|exit|abort|__trap|__builtin_unreachable)\b|#\s*if")
@@ -33,5 +35,6 @@ def _heads(code: str) -> Iterator[re.Match[str]]:
     searched = 0
     for body in _BODY.finditer(code):
         start = max(code.rfind(";", searched, body.start()), searched)
-        yield from _HEAD.finditer(code, start, body.start())
+        heads = _HEAD.finditer(code, start, body.start())
+        yield from (head for head in heads if _WORD_START.match(code, head.start()))
         searched = body.end()

@@ -19,7 +19,7 @@ _HELD_BY = {
 }
 _ALIASES = {"unsigned int": "unsigned", "uint32_t": "unsigned", "int32_t": "int", "int64_t": "long"}
 _NUMBER = rf"(?:{'|'.join([*_ALIASES, *_HELD_BY])})\b"
-_BRACES = re.compile(r"[\w\]=]\s?\{\s*[\w(-][^;{}#]*\}")
+_BRACES = re.compile(r"\{(?:(?<=[\w\]=].)|(?<=[\w\]=]\s.))\s*+[\w(-][^;{}#]*+\}")
 _HEAD = re.compile(r"\b(unsigned int|\w+)(?:\s+\w+\s*(\[[^\[\]]*\])?|)\s*(?:=\s*)?\Z")
 _NEXT_DIM3 = re.compile(r"\b(dim3)()\s[^;()]*,\s*\w+\s*(?:=\s*)?\Z")
 _DECLARED = re.compile(r"\b((?:[A-Za-z_]\w*+[ \t]++)+)\Z")
@@ -32,7 +32,7 @@ _MOST_USES = 100  # of a name, looked back over for its declaration
 def apply(rewrite: Rewrite) -> None:
     source = rewrite.source
     for braces in () if rewrite.surroundings.path.endswith(".c") else _BRACES.finditer(source.code):
-        opener = source.code.index("{", braces.start())
+        opener = braces.start()
         head = _NEXT_DIM3.search(source.code, max(opener - _REACH, 0), opener)
         head = head or _HEAD.search(source.code, max(opener - _REACH, 0), opener)
         items = typed_arguments(source, opener + 1, braces.end() - 1)
