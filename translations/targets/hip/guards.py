@@ -8,6 +8,8 @@ from translations.targets.hip.names import rows
 from translations.targets.hip.passage import Passage
 from translations.targets.hip.source import Source, Token
 
+CLANG = "__clang__"
+
 
 class Guard(NamedTuple):
     value: int
@@ -30,12 +32,20 @@ def guard_uses(passage: Passage) -> list[Token]:
         directive = source.directives.at(token.start)
         if token.text in passage.surroundings.defined or source.before(token).text in ("define", "undef", "##"):
             continue
-        if not directive or directive.keyword not in CONDITIONS or not _provides_for_hip(source, directive):
+        if not directive or directive.keyword not in CONDITIONS or not _knows_hip(source, directive):
             found.append(token)
     return found
 
 
-def _provides_for_hip(source: Source, test: Directive) -> bool:
+def clang_tests(source: Source) -> list[tuple[Token, Directive]]:
+    """The `#if` lines that ask for clang, which nvcc is not and hipcc is, where the author did not think of HIP."""
+    uses = ((token, source.directives.at(token.start)) for token in source.find({CLANG}))
+    return [
+        (token, test) for token, test in uses if test and test.keyword in CONDITIONS and not _knows_hip(source, test)
+    ]
+
+
+def _knows_hip(source: Source, test: Directive) -> bool:
     """Whether any test of the same `#if` chain names HIP's macros."""
     if not any(word.startswith("__HIP") for word in source.words):
         return False

@@ -51,6 +51,10 @@ REWRITES = [
         "__device__ int f(int v, int l) { return __shfl(v, l); }",
         "__device__ int f(CROSSWARP_MAYBE_UNSET int v, int l) { return warp32::active_shfl(v, l); }",
     ),
+    (
+        "__device__ int f(int v, int l) { return __shfl(v, l); }\n__device__ int g(int l, int w) { return f(w, l); }",
+        "__device__ int g(int l, CROSSWARP_MAYBE_UNSET int w) { return f(w, l); }",
+    ),
     ("cuda::atomic<int, cuda::thread_scope_block> a;", "hipcompat::atomic<int, hipcompat::thread_scope_block> a;"),
     ("cub::WarpReduce<Pair<int, A<1 << 2>>> r;", "hipcub::WarpReduce<Pair<int, A<1 << 2>>, 32> r;"),
     (

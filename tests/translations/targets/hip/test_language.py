@@ -212,9 +212,37 @@ def test_a_function_that_hip_has_too_is_preferred_in_each_declaration(head, is_m
     assert ported(f"{head};\n{head} {{ return 0; }}\n").count(f"CROSSWARP_PREFERRED {head}") == 2 * is_marked
 
 
-def test_waiting_on_an_atomic_object_asks_for_a_look():
-    text = "__device__ void f(cuda::atomic<int> &flag) { while (!flag.load()) {} }\n"
+@pytest.mark.parametrize("statement", ["while (!flag.load()) {}", "flag.wait(0);"])
+def test_waiting_on_an_atomic_object_asks_for_a_look(statement):
+    text = f"__device__ void f(cuda::atomic<int> &flag) {{ {statement} }}\n"
     assert port({"a.cu": text}).codes(handled=False) == ["spin-lock"]
+
+
+@pytest.mark.parametrize(
+    ("test", "restated"),
+    [
+        ("defined(__CUDACC__) && !defined(__clang__)", "defined(__HIPCC__)"),
+        ("defined(__CUDA_ARCH__) && !defined __clang__", "defined(__HIP_DEVICE_COMPILE__)"),
+        ("defined(__NVCC__) && __clang__", "0"),
+    ],
+)
+def test_a_guard_that_tells_nvcc_from_clang_selects_what_nvcc_did(test, restated):
+    result = port({"a.cu": f"#if {test}\n__device__ int x;\n#endif\n"})
+    assert f"#if {restated} /* was {test} */" in result.tree["a.cu"].decode()
+    assert result.codes(handled=False) == []
+
+
+@pytest.mark.parametrize(
+    ("test", "branch", "codes"),
+    [
+        ("#ifdef __clang__", "#define SCALE 2", ["compiler-guard"]),
+        ("#if !defined(__clang__)", "#if A\n#endif\nint scale = 2;", ["compiler-guard"]),
+        ("#ifdef __clang__", "#pragma clang diagnostic push", []),
+        ("#if defined(__clang__) && !defined(__HIPCC__)", "#define SCALE 2", []),
+    ],
+)
+def test_a_test_for_clang_alone_asks_for_a_look_if_it_chooses_code(test, branch, codes):
+    assert port({"a.cu": f"{test}\n{branch}\n#endif\n__device__ int x;\n"}).codes(handled=False) == codes
 
 
 @pytest.mark.parametrize(

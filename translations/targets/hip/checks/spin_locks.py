@@ -1,6 +1,7 @@
 """Loops in which a thread waits for another, which never runs if it is in the same wave."""
 
 import re
+from collections.abc import Iterator
 
 from translations.targets.hip.execution_spaces import blocks_around
 from translations.targets.hip.passage import Passage
@@ -15,15 +16,26 @@ _IDLE = re.compile(r"\s*(?:;|\{\s*;?\s*\})")
 
 def check(passage: Passage) -> None:
     source = passage.source
+    for token in (*_waiting_loops(source), *_waiting_calls(source)):
+        heads = (head for head, _ in blocks_around(source, token.start))
+        if not passage.on_host(token.start) and not any(map(_ONE_THREAD.search, heads)):
+            passage.report("spin-lock", token)
+
+
+def _waiting_loops(source: Source) -> Iterator[Token]:
     if source.words.isdisjoint(_ATOMICS | {"volatile", "load", "exchange"}):
         return
     for loop in source.find({"while"}):
         opener = source.after(loop)
         close = source.closers.get(opener.start)
-        if close is None or passage.on_host(loop.start) or not _waits(source, loop, source.span(opener.end, close)):
-            continue
-        if not any(_ONE_THREAD.search(head) for head, _ in blocks_around(source, loop.start)):
-            passage.report("spin-lock", loop)
+        if close is not None and _waits(source, loop, source.span(opener.end, close)):
+            yield loop
+
+
+def _waiting_calls(source: Source) -> Iterator[Token]:
+    """An atomic object's `wait` takes the old value, where a group's or a pipeline's takes nothing."""
+    if not source.words.isdisjoint({"atomic", "atomic_ref"}):
+        yield from (call for call in source.find({"wait"}) if source.is_member(call) and source.arguments(call))
 
 
 def _waits(source: Source, loop: Token, test: Token) -> bool:

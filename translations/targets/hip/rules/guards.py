@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from translations.targets.hip.directives import CONDITIONS, Directive
-from translations.targets.hip.guards import Guard, guard_uses, guards
+from translations.targets.hip.guards import CLANG, Guard, clang_tests, guard_uses, guards
 from translations.targets.hip.integer_expressions import evaluate
 from translations.targets.hip.passage import Rewrite
 from translations.targets.hip.source import Source, Token
@@ -22,13 +22,15 @@ _TESTS: dict[tuple[bool | None, ...], str] = {
 
 
 def apply(rewrite: Rewrite) -> None:
-    if not (tokens := guard_uses(rewrite)):
+    source, tokens = rewrite.source, guard_uses(rewrite)
+    for_nvcc = [test for _, test in clang_tests(source) if "__CUDACC__" in test.rest]
+    if not tokens and not for_nvcc:
         return
-    source, known = rewrite.source, {**guards(), "__CUDACC__": Guard(1, "__HIPCC__")}
+    known = {**guards(), "__CUDACC__": Guard(1, "__HIPCC__"), CLANG: Guard(0, "")}
     if not rewrite.surroundings.language.get("driver_header"):  # only cuda.h defines it
         known["CUDA_VERSION"] = Guard(0, "")
     tests = [source.directives.at(token.start) for token in tokens]
-    for condition in dict.fromkeys(test for test in tests if test and test.keyword in CONDITIONS):
+    for condition in dict.fromkeys(test for test in (*tests, *for_nvcc) if test and test.keyword in CONDITIONS):
         _restate(rewrite, condition, known)
     for token, test in zip(tokens, tests, strict=True):
         previous, guard = source.before(token), guards()[token.text]
@@ -57,7 +59,7 @@ def _restate(rewrite: Rewrite, test: Directive, known: dict[str, Guard]) -> None
     waiting = [whole]
     while waiting:
         part = waiting.pop()
-        words = set(re.findall(r"\w+", part.text)) & guards().keys()
+        words = set(re.findall(r"\w+", part.text)) & {*guards(), CLANG}
         compares = not words.isdisjoint(re.findall(r"\w+", _DEFINED.sub("", part.text)))
         if not compares and all(known[word].hip for word in words):
             continue  # `defined` alone needs only the other name

@@ -15,7 +15,7 @@ from translations.targets.hip.names import pairs
 from translations.targets.hip.ownership import role_at
 from translations.targets.hip.passage import Rewrite
 from translations.targets.hip.ptx.context import function_at
-from translations.targets.hip.source import Token
+from translations.targets.hip.source import Source, Token
 from translations.targets.hip.unit_notes import NotedOnce
 
 _QUERIES = frozenset({"cudaDeviceGetAttribute", "cuDeviceGetAttribute"})
@@ -52,15 +52,28 @@ def apply(rewrite: Rewrite) -> None:
 
 def _broadcast_parameters(rewrite: Rewrite) -> set[Token]:
     """The `v` of `int broadcast(int v, int leader) { return __shfl(v, leader); }`, which only the leader need set."""
-    source, found = rewrite.source, set()
-    for call in source.find(_BROADCASTS.keys()):
-        values = (source.arguments(call) or [])[_BROADCASTS[call.text] :]
-        function = function_at(source, call.start) if values and source.before(call).text == "return" else None
-        last = source.before(Token("{", function.opener, function.opener + 1)) if function else None
-        if last and last.text == ")" and (opener := source.enclosing(last.start)) is not None:
-            by_value = re.compile(rf"(?!.*{_MAYBE_UNSET})[\w\s:*]+\b{re.escape(values[0].text)}")
-            found |= {each for each in typed_arguments(source, opener + 1, last.start) if by_value.fullmatch(each.text)}
-    return found
+    source, found = rewrite.source, set[Token]()
+    waiting = list(_BROADCASTS.items())
+    while waiting:
+        name, position = waiting.pop()
+        for call in source.find({name}):
+            values = (source.arguments(call) or [])[position:]
+            wrapper = _returning_function(source, call) if values else None
+            for index, parameter in enumerate(wrapper[1] if wrapper else ()):
+                by_value = re.fullmatch(rf"[\w\s:*]+\b{re.escape(values[0].text)}", parameter.text)
+                if wrapper and by_value and parameter not in found:
+                    found.add(parameter)
+                    waiting.append((wrapper[0], index))  # which may have a wrapper of its own
+    return {parameter for parameter in found if _MAYBE_UNSET not in parameter.text}
+
+
+def _returning_function(source: Source, call: Token) -> tuple[str, list[Token]] | None:
+    """The name and parameters of the function that returns a call's result."""
+    function = function_at(source, call.start) if source.before(call).text == "return" else None
+    last = source.before(Token("{", function.opener, function.opener + 1)) if function else None
+    if not last or last.text != ")" or (opener := source.enclosing(last.start)) is None:
+        return None
+    return source.before(Token("(", opener, opener + 1)).text, typed_arguments(source, opener + 1, last.start)
 
 
 def _warp_size_queries(rewrite: Rewrite) -> list[Token]:

@@ -97,7 +97,7 @@ __device__ inline void atomic_thread_fence(std::memory_order order, thread_scope
 
 //: AtomicOperations
 #include <atomic>
-// What libcu++'s atomic and atomic_ref share, but for wait and notify.
+// What libcu++'s atomic and atomic_ref share.
 template <class Self, class T, thread_scope scope>
 class AtomicOperations {
     using Order = std::memory_order;
@@ -148,6 +148,12 @@ public:
         return __hip_atomic_fetch_max(place(), value, int(order), reach);
     }
     __host__ __device__ T fetch_sub(T value, Order order = strict) const { return fetch_add(T(0) - value, order); }
+    // Waiting polls, so there is nobody to wake.
+    __host__ __device__ void wait(T old, Order order = strict) const {
+        while (load(order) == old) {}
+    }
+    __host__ __device__ void notify_one() const {}
+    __host__ __device__ void notify_all() const {}
     __host__ __device__ operator T() const { return load(); }
     __host__ __device__ T operator=(T value) const { return store(value), value; }
     __host__ __device__ T operator+=(T value) const { return fetch_add(value) + value; }

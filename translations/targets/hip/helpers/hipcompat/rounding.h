@@ -128,6 +128,13 @@ __device__ inline float fmaf_rd(float a, float b, float c) { return rounded_fma(
 __device__ inline float fmaf_ru(float a, float b, float c) { return rounded_fma(Rounding::up, a, b, c); }
 __device__ inline float fmaf_rz(float a, float b, float c) { return rounded_fma(Rounding::zero, a, b, c); }
 
+//: fmaf_ieee_rd fmaf_ieee_rn fmaf_ieee_ru fmaf_ieee_rz
+// These keep subnormal numbers, as AMD's chips do unless they are told to flush them.
+__device__ inline float fmaf_ieee_rd(float a, float b, float c) { return rounded_fma(Rounding::down, a, b, c); }
+__device__ inline float fmaf_ieee_rn(float a, float b, float c) { return fmaf(a, b, c); }
+__device__ inline float fmaf_ieee_ru(float a, float b, float c) { return rounded_fma(Rounding::up, a, b, c); }
+__device__ inline float fmaf_ieee_rz(float a, float b, float c) { return rounded_fma(Rounding::zero, a, b, c); }
+
 //: fadd_rn
 // Never fused into a multiply-add, which HIP's __fadd_rn may be.
 __device__ inline float fadd_rn(float a, float b) {

@@ -213,6 +213,7 @@ __global__ void floats(const Operands *in, u64 *out) {
     PUT(__fmaf_rd(x, y, z));
     PUT(__fmaf_ru(x, y, z));
     PUT(__fmaf_rz(x, y, z));
+    PUT(__fmaf_ieee_rd(x, y, z), __fmaf_ieee_rn(x, y, z), __fmaf_ieee_ru(x, y, z), __fmaf_ieee_rz(x, y, z));
     PUT(__fadd_rn(x, y));
     PUT(__fsub_rn(x, y));
     PUT(__fmul_rn(x, y));

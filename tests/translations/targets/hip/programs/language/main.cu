@@ -65,7 +65,7 @@ __global__ void other_overloads(int *out) {
     largest[threadIdx.x] = 1;
     atomicMax(&largest[threadIdx.x], -float(threadIdx.x));
     cuda::atomic_ref<int, cuda::thread_scope_block> sum(total);
-    if (threadIdx.x == 0) sum = 5;
+    if (threadIdx.x == 0) { sum = 5, sum.notify_all(), sum.wait(4); }
     __syncthreads();
     sum.fetch_sub(threadIdx.x, cuda::memory_order_relaxed), sum++;
     __syncthreads();
