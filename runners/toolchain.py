@@ -12,6 +12,7 @@ from runners.home import user_cache
 
 ARCHITECTURES = ("gfx1100", "gfx942", "gfx90a")
 DEFAULT_ARCHITECTURES = ("gfx1100", "gfx942")
+AMD_SHARED_BYTES = 64 * 1024  # the most that each of them gives a block
 ORIGINAL_ARCHITECTURE = "sm_90"
 OLDEST_HIP = 6
 

@@ -9,6 +9,7 @@ from runners.judge.programs import PORT_RUN, OriginalRun, judge_run
 from runners.judge.reference import Reference, references
 from runners.launches import Conditions
 from runners.programs import Program, Run, RunRequest
+from runners.toolchain import AMD_SHARED_BYTES
 from runners.verdicts import Verdict
 from translations.programs.sources import sources_of
 from translations.proving.declarations import declared_original
@@ -19,7 +20,6 @@ from translations.proving.stepping import Tried, in_step_if_needed
 # The port may do this many times the original's work before it is taken to hang.
 PORT_WORK_FACTOR = 10
 NOT_COMPARED = "not compared."  # in the coverage of a run in which the original failed
-AMD_SHARED_BYTES = 64 * 1024
 OTHER_LIMIT = (
     "The program acts on how much shared memory a block may have. The port does what the original does when that is "
     f"AMD's {AMD_SHARED_BYTES >> 10} KB."

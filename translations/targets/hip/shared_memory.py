@@ -10,7 +10,6 @@ from translations.targets.hip.integer_expressions import evaluate
 from translations.targets.hip.names import pairs
 from translations.targets.hip.source import Source, Token
 
-LIMIT = 64 * 1024  # on gfx90a, gfx942 and gfx1100
 OPT_INS = frozenset(
     {
         "cudaFuncAttributeMaxDynamicSharedMemorySize",
