@@ -11,6 +11,7 @@ from translations.targets.hip.source import Source, Token
 WARP_SIZE = frozenset({"warpSize"})
 
 _ATTRIBUTES = frozenset({"cudaDevAttrWarpSize", "CU_DEVICE_ATTRIBUTE_WARP_SIZE", "hipDeviceAttributeWarpSize"})
+_ATTRIBUTE_PREFIXES = frozenset({"cudaDevAttr", "CU_DEVICE_ATTRIBUTE_"})
 _QUERIES = frozenset({"cudaDeviceGetAttribute", "cuDeviceGetAttribute", "hipDeviceGetAttribute", "get_attribute"})
 _OPENS_CUB = re.compile(r"\busing\s+namespace\s+(?:::)?cub\s*;")
 _DECLARED = re.compile(r"(?:\b(?!return\b)\w+\s+|\bint\s*[&*]\s*)warpSize\b|,\s*warpSize\s*[=;]")
@@ -164,7 +165,8 @@ def is_code(source: Source, token: Token) -> bool:
 def lane_facts(source: Source) -> Iterator[LaneFact]:
     if _outgrows_hip_groups(source):
         yield LaneFact.OUTGROWS_HIP_GROUPS
-    if any(call.text not in _QUERIES for call in warp_size_askers(source)):
+    is_pasted = any(source.after(prefix).text in ("##", ",") for prefix in source.find(_ATTRIBUTE_PREFIXES))
+    if is_pasted or any(call.text not in _QUERIES for call in warp_size_askers(source)):
         yield LaneFact.ASKS_SIZE_INDIRECTLY
     if "cub" in source.words and _OPENS_CUB.search(source.code):
         yield LaneFact.OPENS_CUB

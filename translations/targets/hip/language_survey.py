@@ -16,7 +16,11 @@ from translations.targets.hip.vector_operators import VECTORS, vector_aliases
 if TYPE_CHECKING:
     from translations.scanning.project import Project
 
-_BRINGS_DRIVER_HEADER = re.compile(r"cuda\.h|cuda[A-Z]\w*\.h|(?:cub|thrust|ATen|c10|torch)/.*")
+# The version macros that the runtime lacks, each with the headers that bring it.
+_VERSION_HEADERS = {
+    "CUDA_VERSION": re.compile(r"cuda\.h|cuda[A-Z]\w*\.h|(?:cub|thrust|ATen|c10|torch)/.*"),
+    "CUB_VERSION": re.compile(r"(?:cub|thrust)/.*|ATen/cuda/cub\w*\.cuh"),
+}
 
 
 class LanguageSurvey:
@@ -43,13 +47,14 @@ class LanguageSurvey:
         includes = source.directives.includes
         self._first_include[path] = next((include.start for include in includes if include.quoted), 0)
         features = {
-            "driver": any(_BRINGS_DRIVER_HEADER.fullmatch(include.header) for include in includes),
-            "version": "CUDA_VERSION" in source.words,
             "half": may_compute_with_halves(source),
             "paste": any(pastes(source)),
             "opt-in": not OPT_INS.isdisjoint(source.words),
             "generic": "operator" in source.words and "template" in source.words,
         }
+        for macro, headers in _VERSION_HEADERS.items():
+            features[f"brings {macro}"] = any(headers.fullmatch(include.header) for include in includes)
+            features[f"tests {macro}"] = macro in source.words
         for feature in filter(features.get, features):
             self._having[feature].append(path)
 
@@ -59,8 +64,11 @@ class LanguageSurvey:
             self._calls.setdefault(path, {})[HALF_OPERATORS] = 0  # ahead of every template that a half may reach
         for path in self._project.paths if self._calls or self._aliases else ():
             self._inherit(path)
-        for path in self._having["version"]:
-            self._facts[path]["driver_header"] = not set(self._having["driver"]).isdisjoint(self._compiled_with(path))
+        for macro in _VERSION_HEADERS:
+            bringers = set(self._having[f"brings {macro}"])
+            for path in self._having[f"tests {macro}"]:
+                if bringers.isdisjoint(self._compiled_with(path)):
+                    self._facts[path].setdefault("undefined", []).append(macro)
         for path in self._having["generic"]:
             self._facts[path]["vectors"] = sorted(
                 {v for each in self._compiled_with(path) for v in self._vectors[each]}

@@ -27,7 +27,7 @@ class HipTarget:
     label = "HIP"
     source_label = "CUDA"
     summary = "CUDA source to HIP source, for AMD GPUs: the whole project, with its build files."
-    rules_version = "4"
+    rules_version = "5"
     architectures: tuple[str, ...] = ARCHITECTURES
     default_architectures: tuple[str, ...] = DEFAULT_ARCHITECTURES
     source_lexer = port_lexer = ""

@@ -110,6 +110,13 @@ def test_a_backfill_for_old_toolkits_keeps_its_name_and_its_callers_get_the_help
     assert port({"a.cu": text}).text("a.cu").endswith(text.replace("{ __syncwarp", "{ warp32::sync"))
 
 
+def test_a_query_whose_attribute_is_pasted_together_reports_32():
+    text = (
+        "#define ASK(name, to) cudaDeviceGetAttribute(&to, cudaDevAttr##name, 0)\nvoid f(int n) { ASK(WarpSize, n); }\n"
+    )
+    assert "warp32::get_attribute(&to, " in port({"a.cu": text}).text("a.cu")
+
+
 def test_a_wrapper_in_a_header_reports_32_only_where_the_project_asks_it_for_the_warp_size():
     files = {"ask.h": "int ask(int a) { cudaDeviceGetAttribute(&n, a, 0); }"}
     assert "warp32::get_attribute" in port(files | {"a.cu": "int n = ask(cudaDevAttrWarpSize);"}).text("ask.h")

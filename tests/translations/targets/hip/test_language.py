@@ -77,10 +77,19 @@ def test_any_guard_selects_the_same_branch_in_both_passes(conditions):
     assert device == selected(cuda, *nvcc, "__CUDA_ARCH__=900")
 
 
-def test_cuda_version_is_defined_only_where_the_driver_header_is_compiled():
-    files = {"v.h": "#if CUDA_VERSION >= 9000\n#endif\n", "a.cu": '#include <cuda.h>\n#include "v.h"\n'}
-    assert port(files).text("v.h").startswith("#if defined(HIP_VERSION) /* was CUDA_VERSION >= 9000 */")
+@pytest.mark.parametrize(
+    ("macro", "header", "hip"), [("CUDA_VERSION", "cuda.h", "HIP_VERSION"), ("CUB_VERSION", "cub/cub.cuh", "__HIPCC__")]
+)
+def test_a_version_is_defined_only_where_its_header_is_compiled(macro, header, hip):
+    files = {"v.h": f"#if {macro} >= 9000\n#endif\n", "a.cu": f'#include <{header}>\n#include "v.h"\n'}
+    assert port(files).text("v.h").startswith(f"#if defined({hip}) /* was {macro} >= 9000 */")
     assert port({**files, "a.cu": '#include "v.h"\n'}).text("v.h").startswith("#if 0 ")
+
+
+def test_the_header_of_ptx_functions_goes_and_those_without_a_helper_are_reported():
+    result = port({"a.cu": "#include <cuda/ptx>\n__device__ int f() { return cuda::ptx::get_sreg_laneid(); }\n"})
+    assert ("cuda" in result.text("a.cu"), result.codes(handled=False)) == (False, [])
+    assert port({"a.cu": "__device__ void f() { cuda::ptx::fence_proxy_async(); }\n"}).codes(handled=False)
 
 
 @pytest.mark.parametrize(
@@ -144,13 +153,21 @@ def test_a_paste_that_reaches_a_name_which_hip_lacks_blocks():
         ("if (threadIdx.x == 0) { while (atomicCAS(p, 0, 1)); }", []),
         ("int old = *p, seen; do { seen = old; old = atomicCAS(p, seen, seen * 2); } while (old != seen);", []),
         ("while (atomicAdd(p, 1) < 9) work();", []),
+        ("while (!take(p)) {}", ["spin-lock"]),
+        ("while (ld_acquire(p) != 1);", ["spin-lock"]),
+        ("while (shrink(p));", []),
+        ("START(child, p);", ["dynamic-parallelism"]),
         ("if (*p) { child<<<1, 1>>>(p); }", ["dynamic-parallelism"]),
         ("__shared__ float a[N][N]; __shared__ char b[1];", ["shared-memory-limit"]),
         ("__shared__ float a[N][N];", []),
     ],
 )
 def test_a_hazard_in_a_kernel_gets_a_finding_and_its_safe_form_none(statement, codes):
-    text = f"#define N 128\n__global__ void k(int *p) {{ {statement} }}\nvoid f() {{ k<<<1, 1>>>(0); }}\n"
+    text = (
+        "#define N 128\n#define LAUNCH(k, n, p) k<<<1, n>>>(p)\n#define START(k, p) LAUNCH(k, 1, p)\n"
+        "__device__ bool take(int *p) { return atomicCAS(p, 0, 1) == 0; }\n"
+        f"__global__ void k(int *p) {{ {statement} }}\nvoid f() {{ START(k, 0); }}\n"
+    )
     assert port({"a.cu": text}).codes(handled=False) == codes
 
 

@@ -1,14 +1,18 @@
 """Follows the carry flag from one asm statement to the next. It becomes a local of the function that they are in."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
+from itertools import pairwise
 from typing import NamedTuple
 
+from translations.targets.hip.execution_spaces import device_function
 from translations.targets.hip.ptx.context import Function, Macro, function_at, macro_at
 from translations.targets.hip.ptx.statements import Statement, statements
 from translations.targets.hip.source import Source
 
 _READS = re.compile(r"\b(?:addc|subc|madc)\.")
+_NO_FUNCTION = r"(?:_*asm_*|_*volatile_*|if|for|while|static_assert)\b"
+_CALL = re.compile(rf"\b(?!{_NO_FUNCTION})(?:\w+(?:::|\.|->))*(\w+)\s*(?:<[^<>;()]*>\s*)?\(")
 
 
 class Use(NamedTuple):
@@ -44,13 +48,19 @@ def follow(source: Source, uses: Mapping[int, Use]) -> Chains:
         for path in _expansions(source, (offset,), frozenset()):
             places.setdefault(function_at(source, path[0]), []).append(path)
     chains, loose_ends = Chains({}, set()), set[int]()
+    ends = [max(paths) for paths in places.values()]
+    setters = {found[0] for end in ends if uses[end[-1]].leaves and (found := device_function(source, end[0]))}
     for function, paths in places.items():
         members = [path[-1] for path in sorted(paths)]
         if function is None:
             chains.broken.update(member for member in members if uses[member].needs or uses[member].leaves)
         elif not any(uses[member].needs for member in members):
             loose_ends.update(member for member in members if uses[member].leaves)
-        elif uses[members[0]].needs or not all(uses[member].is_translated for member in members):
+        elif (
+            uses[members[0]].needs
+            or not all(uses[member].is_translated for member in members)
+            or any(uses[b[-1]].needs and _has_call(source, a[0], b[0], setters) for a, b in pairwise(sorted(paths)))
+        ):
             chains.broken.update(members)
         else:
             chains.functions[function.opener] = set(members)
@@ -65,6 +75,16 @@ def follow(source: Source, uses: Mapping[int, Use]) -> Chains:
         if function and (members_here := {path[-1] for path in paths} & shared):
             chains.functions.setdefault(function.opener, members_here)
     return chains
+
+
+def _has_call(source: Source, start: int, end: int, setters: Set[str]) -> bool:
+    """Whether a function may set the flag in between: one that is seen to, or any whose result is not used."""
+    for call in _CALL.finditer(source.code, start + 1, end):
+        after = source.closers.get(call.end() - 1, end) + 1
+        is_statement = source.before(source.span(*call.span())).text in (";", "{", "}", ")", "else")
+        if call[1] in setters or (is_statement and source.code[after:end].lstrip().startswith(";")):
+            return True
+    return False
 
 
 def _expansions(source: Source, path: tuple[int, ...], within: frozenset[str]) -> list[tuple[int, ...]]:

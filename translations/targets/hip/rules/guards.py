@@ -27,8 +27,7 @@ def apply(rewrite: Rewrite) -> None:
     if not tokens and not for_nvcc:
         return
     known = {**guards(), "__CUDACC__": Guard(1, "__HIPCC__"), CLANG: Guard(0, "")}
-    if not rewrite.surroundings.language.get("driver_header"):  # only cuda.h defines it
-        known["CUDA_VERSION"] = Guard(0, "")
+    known |= dict.fromkeys(rewrite.surroundings.language.get("undefined", ()), Guard(0, ""))
     tests = [source.directives.at(token.start) for token in tokens]
     for condition in dict.fromkeys(test for test in (*tests, *for_nvcc) if test and test.keyword in CONDITIONS):
         _restate(rewrite, condition, known)

@@ -27,6 +27,7 @@ def open_messages(result):
     ("ptx", "cpp"),
     [
         ('asm volatile("mov.u32 %0, %%laneid;" : "=r"(a));', "a = warp32::lane();"),
+        ('asm("sub.f16x2 %0, %0, %0;" : "+r"(a));', "a = ptxcompat::sub_f16x2(a, a);"),
         ('asm("shr.u32 %0, %1, 3;" : "=r"(a) : "r"(b));', "a = unsigned(b) >> 3;"),
         ('asm("lop3.b32 %0, %0, %1, 5, 0x96;" : "+r"(a) : "r"(b));', "a = a ^ unsigned(b) ^ 5u;"),
         ('asm("shl.b32 %0, %0, 32;" : "+r"(a));', "a = ptxcompat::shl(a, 32u);"),
@@ -79,6 +80,21 @@ def test_what_has_no_equivalent_stays_whole_and_is_named_with_an_alternative(sta
     result = port({"a.cu": device(statement)})
     assert without_includes(result) == device(statement)
     assert any(name in message and advice in message for message in open_messages(result))
+
+
+@pytest.mark.parametrize(
+    ("between", "is_shared"),
+    [
+        ("low(a);", True),
+        ("b = 2 * low(a);", True),
+        ("if (x) limbs::elsewhere<2>(a);", True),
+        ("b = min(b, 3);", False),
+        ("for (int i = 0; i < 2; i++) a++;", False),
+    ],
+)
+def test_a_call_within_a_chain_may_set_its_carry(between, is_shared):
+    text = f"__device__ int low(int &a) {{ {ADD_CC} return a; }}\n" + device(f"{ADD_CC} {ADDC} {between} {ADDC}")
+    assert ("thread_carry" in port({"a.cu": text}).text("a.cu")) == is_shared
 
 
 def test_a_carry_that_crosses_functions_is_kept_for_each_thread_in_every_file():

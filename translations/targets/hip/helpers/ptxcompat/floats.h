@@ -147,3 +147,29 @@ template <class F, class T> __device__ inline F from_integer(T value, Rounding r
     const F result = F(kept) * F(1ull << dropped);
     return value < 0 ? -result : result;
 }
+
+//: map_f16x2
+// Applies `f` to the lower halves of the words, and to the upper ones.
+template <class F, class... Words> __device__ inline unsigned map_f16x2(F f, Words... words) {
+    return pack16(to_f16(f(from_f16(words)...)), to_f16(f(from_f16(words >> 16)...)));
+}
+
+//: add_f16x2
+__device__ inline unsigned add_f16x2(unsigned a, unsigned b) {
+    return map_f16x2([](float x, float y) { return add_rn(x, y); }, a, b);
+}
+
+//: sub_f16x2
+__device__ inline unsigned sub_f16x2(unsigned a, unsigned b) {
+    return map_f16x2([](float x, float y) { return sub_rn(x, y); }, a, b);
+}
+
+//: mul_f16x2
+__device__ inline unsigned mul_f16x2(unsigned a, unsigned b) {
+    return map_f16x2([](float x, float y) { return mul_rn(x, y); }, a, b);
+}
+
+//: fma_f16x2
+__device__ inline unsigned fma_f16x2(unsigned a, unsigned b, unsigned c) {
+    return map_f16x2([](float x, float y, float z) { return float(__builtin_fmaf16(x, y, z)); }, a, b, c);
+}

@@ -164,6 +164,7 @@ __global__ void halves(const Inputs *all, uint64_t *results) {
     asm("sub.sat.f16 %0, %1, %2;" : "=h"(h) : "h"(in.h), "h"(in.g)); out.half(h);
     asm("neg.f16 %0, %1;" : "=h"(h) : "h"(in.h)); out.half(h);
     asm("add.f16x2 %0, %1, %2;" : "=r"(r) : "r"(in.a), "r"(in.b)); out.half(r), out.half(r >> 16);
+    asm("sub.rn.f16x2 %0, %1, %2;" : "=r"(r) : "r"(in.a), "r"(in.b)); out.half(r), out.half(r >> 16);
     asm("mul.f16x2 %0, %1, %2;" : "=r"(r) : "r"(in.a), "r"(in.b)); out.half(r), out.half(r >> 16);
     asm("fma.rn.f16x2 %0, %1, %2, %3;" : "=r"(r) : "r"(in.a), "r"(in.b), "r"(in.c)); out.half(r), out.half(r >> 16);
     asm("add.rn.bf16 %0, %1, %2;" : "=h"(h) : "h"(in.h), "h"(in.g)); out.bfloat(h);
