@@ -81,6 +81,7 @@ void cw_print(const char *text, cw::u64 length);
 int cw_printf(const char *format, cw::u64 (*next)(void *state, cw::u32 size), void *state);
 [[noreturn]] void cw_assert_failed(const char *expression, const char *file, cw::u32 line, const char *function);
 [[noreturn]] void cw_trap();
+[[gnu::cold]] void cw_shifted_too_far();  // PTX clamps the count, but C++ promises nothing
 // Comes just before an atomic exchange of up to 8 bytes, or with `compares` a compare-and-swap, at a checked place.
 void cw_swapping(const void *place, cw::u32 size, cw::u32 compares, cw::u64 expected, cw::u64 wanted);
 [[gnu::cold]] void cw_divided_by_zero();  // an integer. No chip stops for that, but each gives its own result.
@@ -92,6 +93,7 @@ void cw_texture_sample(cw::u64 texture, cw::u32 dimensions, const float coordina
 void cw_texture_fetch(cw::u64 texture, const int coordinates[3], cw::u32 texel[4]);
 // The checked address of `size` bytes of a surface, where x counts bytes; 0 if the place is outside it.
 cw::u64 cw_surface_address(cw::u64 surface, const int coordinates[3], cw::u32 size, cw::u32 access);
+void cw_surface_clamp(cw::u64 surface, int coordinates[3], cw::u32 size);  // to the nearest place inside
 
 cw::u64 cw_malloc(cw::u64 size);
 void cw_free(cw::u64 address);

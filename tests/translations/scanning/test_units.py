@@ -175,6 +175,7 @@ def test_keys_survive_edited_bodies_and_moved_lines():
         ("#if A\nint x;", (1,)),
         ("int f() {\n  FOR_EACH(i, 3) { g(i); }\n}", ()),
         ("void f() { k << <1, 2 >> > (3); }", ()),
+        ("void f() { k<<<1, {2, 2}>>>(3); }", ()),
         ("const char *s = QUOTE(uniform float a; uniform float b;);", ()),
     ],
 )

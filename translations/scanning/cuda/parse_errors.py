@@ -15,6 +15,7 @@ from translations.scanning.cuda.source import Source, suffix
 _BEYOND_THE_GRAMMAR = re.compile(
     r"\b[A-Z][A-Z\d_]{2,}\s*+[(\w]|\b(?:__(?!(?:global|device|host|shared|syncthreads)(?:__)?\b)\w+|_[A-Z]\w+"
     r"|asm|template|typename|operator|decltype|va_arg|typeid|new|delete|noexcept)\b|\.\.\.|->\*|\.\*|::\*|@\w+@"
+    r"|<<<[^;>]*\{"
 )
 _MOST = 20
 

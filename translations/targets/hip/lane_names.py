@@ -20,6 +20,8 @@ _PROPERTIES = re.compile(
     r"(?:cudaDeviceProp|hipDeviceProp_t|auto(?=[\s*&]+\w*[Pp]rop))\b[\s*&>]*(?:const\b[\s*&]*)?(\w+)"
 )
 _DEDUCED = re.compile(r"\bauto\b[\s*&]*(?:const\b[\s*&]*)?(\w+)\s*[=:]([^;{]*)")
+_TYPE_PARAMETER = re.compile(r"\b(?:typename|class)\s+(\w+)\s*[,>=]")
+_DECLARATOR = re.compile(r"[\s*&]*(?:const\b[\s*&]*)?(\w+)")
 _ELEMENT = re.compile(r"\[.*?\]|(?:\.|->)\s*(?:front|back|at|get|value)\s*\([^()]*\)|(?<=\w)\([^()]*\)")
 _PASTED_SYNC = re.compile(r"(?<![\w#])(__\w*)((?:\s*##\s*\w+)+?)(\s*##\s*_sync)\b(?!\s*##)")
 _BEYOND_HIP_NAMES = frozenset(
@@ -56,17 +58,32 @@ def builtin_warp_sizes(source: Source, inherited: Mapping[str, list[list[str]]])
 
 def warp_size_fields(source: Source, facts: Collection[str]) -> list[tuple[Token, Token]]:
     """Each read of the device properties' `warpSize`, as the object and the field."""
-    fields = [token for token in source.find(WARP_SIZE) if source.before(token).text in (".", "->")]
+    reads = _field_reads(source)
     # Where the project has such a member too, the object must be seen to be the toolkit's.
-    holders = _property_holders(source) if fields and LaneFact.HAS_SIZE_MEMBER in facts else None
-    found = []
-    for field in fields:
-        holder = _object_of(source, source.before(field))
-        if not holder.text or _WRITTEN.match(source.code, field.end) or _is_address_taken(source, holder):
-            continue
-        if holders is None or _is_properties(holder.text, holders):
-            found.append((holder, field))
-    return found
+    if reads and LaneFact.HAS_SIZE_MEMBER in facts:
+        holders = _property_holders(source)
+        return [(holder, field) for holder, field in reads if _is_properties(holder.text, holders)]
+    return reads
+
+
+def unsure_warp_size_fields(source: Source, facts: Collection[str]) -> list[tuple[Token, Token]]:
+    """The reads whose object is a call's result or has a deduced type, and so may be the project's or the toolkit's."""
+    if LaneFact.HAS_SIZE_MEMBER not in facts or not (reads := _field_reads(source)):
+        return []
+    types = source.find({"auto", *_TYPE_PARAMETER.findall(source.code)})
+    deduced = {name[1] for kind in types if (name := _DECLARATOR.match(source.code, kind.end))}
+    sure = warp_size_fields(source, facts)
+    return [read for read in reads if read not in sure and (read[0].text in deduced or read[0].text.endswith(")"))]
+
+
+def _field_reads(source: Source) -> list[tuple[Token, Token]]:
+    fields = (token for token in source.find(WARP_SIZE) if source.before(token).text in (".", "->"))
+    accesses = ((_object_of(source, source.before(field)), field) for field in fields)
+    return [
+        (holder, field)
+        for holder, field in accesses
+        if holder.text and not _WRITTEN.match(source.code, field.end) and not _is_address_taken(source, holder)
+    ]
 
 
 def _property_holders(source: Source) -> set[str]:

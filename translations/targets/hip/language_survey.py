@@ -6,6 +6,7 @@ from collections.abc import Set
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
+from translations.targets.hip.half_pairs import PAIR_COMPARISONS, may_compare_pairs
 from translations.targets.hip.host_halves import HALF_OPERATORS, may_compute_with_halves
 from translations.targets.hip.host_math import calls_in_need, own_functions
 from translations.targets.hip.pasting import aliases, pastes
@@ -39,6 +40,8 @@ class LanguageSurvey:
     def read(self, path: str, source: Source) -> None:
         if calls := calls_in_need(source):
             self._calls[path] = {call.text: call.start for call in calls}
+        if may_compare_pairs(source):
+            self._calls.setdefault(path, {})[PAIR_COMPARISONS] = 0
         if own := own_functions(source):
             self._own[path] = own
         if found := vector_aliases(source):

@@ -47,7 +47,7 @@ def swapped(name: str) -> str:
 def aliases(paste: Paste, sources: Sequence[Source]) -> dict[str, str] | None:
     """What the swapped prefix gets wrong, to the right name. None if swapping it cannot be made right."""
     tables = names()
-    pieces = f"(?:{'|'.join(map(re.escape, sorted(_arguments(paste.macro, sources))))}|)"
+    pieces = f"(?:{'|'.join(map(re.escape, sorted(macro_arguments(paste.macro, sources))))}|)"
     pattern = re.compile(paste.prefix.text + "".join(pieces if part is None else part for part in paste.rest))
     reached = set(filter(pattern.fullmatch, tables.toolkit))
     if not reached or not reached <= tables.renames.keys():
@@ -58,7 +58,7 @@ def aliases(paste: Paste, sources: Sequence[Source]) -> dict[str, str] | None:
     return wrong if wrong.keys().isdisjoint(tables.renames.values()) else None
 
 
-def _arguments(macro: str, sources: Sequence[Source]) -> Set[str]:
+def macro_arguments(macro: str, sources: Sequence[Source]) -> Set[str]:
     """Every word that may reach the macro, directly or through other macros."""
     definitions = [
         (words[0], words[1:])

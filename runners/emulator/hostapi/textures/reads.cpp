@@ -39,3 +39,11 @@ u64 cw_surface_address(u64 address, const int coordinates[3], u32 size, u32 acce
     check_global(cw_thread(), place, size, access);
     return place;
 }
+
+void cw_surface_clamp(u64 address, int coordinates[3], u32 size) {
+    TextureDescription surface = description_at(address);
+    const bool is_layer_second = surface.layered && surface.dimensions == 1;
+    coordinates[0] = addressed(coordinates[0], surface.pitch - size + 1, Addressing::kClamp);
+    coordinates[1] = addressed(coordinates[1], surface.extent[is_layer_second ? 2 : 1], Addressing::kClamp);
+    coordinates[2] = addressed(coordinates[2], surface.extent[2], Addressing::kClamp);
+}

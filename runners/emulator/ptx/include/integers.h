@@ -3,8 +3,6 @@
 
 #include "types.h"
 
-extern "C" [[gnu::cold]] void cw_shifted_too_far();  // PTX clamps the count, but C++ promises nothing
-
 namespace cw::ptx {
 
 template <class T> constexpr T kLargest = kIsSigned<T> ? T(kSignBit<T> - 1) : T(-1);

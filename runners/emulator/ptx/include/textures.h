@@ -27,10 +27,10 @@ enum SurfaceBoundary { kTrap, kZero, kClamp };
 
 // Null outside the surface, where loads give zero and stores do nothing.
 inline char *in_surface(u64 surface, SurfaceBoundary boundary, u32 size, u32 access, s32 x, s32 y = 0, s32 z = 0) {
-    const s32 coordinates[] = {x, y, z};
+    s32 coordinates[] = {x, y, z};
+    if (boundary == kClamp) cw_surface_clamp(surface, coordinates, size);
     u64 address = cw_surface_address(surface, coordinates, size, access);
     if (!address && boundary == kTrap) cw_trap();
-    if (!address && boundary == kClamp) cw_unsupported("a clamped access outside a surface");
     return reinterpret_cast<char *>(address);
 }
 

@@ -39,11 +39,12 @@ def test_a_kernels_slice_of_the_port_compiles_with_its_helpers(program, kernel):
     assert result.returncode == 0, result.stderr
 
 
-def test_rare_forms_print_what_the_gpu_printed_before_and_after_the_port(tmp_path):
+@pytest.mark.parametrize("name", ["rare_forms", "other_spellings"])
+def test_rare_forms_print_what_the_gpu_printed_before_and_after_the_port(name, tmp_path):
     def crosswarp(*words):
         return subprocess.run([Path(sys.executable).with_name("crosswarp"), *words], capture_output=True).stdout
 
-    crosswarp("port", PROGRAMS / "rare_forms", "--out", tmp_path / "port", "--no-check")
-    expected = (PROGRAMS / "rare_forms/expected.txt").read_bytes()
-    assert crosswarp("exec", PROGRAMS / "rare_forms", "--on", "emu-sm90") == expected
+    crosswarp("port", PROGRAMS / name, "--out", tmp_path / "port", "--no-check")
+    expected = (PROGRAMS / name / "expected.txt").read_bytes()
+    assert crosswarp("exec", PROGRAMS / name, "--on", "emu-sm90") == expected
     assert crosswarp("exec", tmp_path / "port", "--on", "emu-gfx942") == expected

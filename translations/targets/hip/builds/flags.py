@@ -11,8 +11,10 @@ from translations.targets.hip.builds.libraries import table
 DEFAULT_CHIPS = ("gfx1100", "gfx942")
 PLATFORM_MACRO = "__HIP_PLATFORM_AMD__"
 
-_NAME = re.compile(r"(?<![\w./+\\)}-])--?[A-Za-z][\w-]*(?![\w.+/$])")
+_JOINED_TO_A_LIST = r"(?<!,)-[DUIL](?=[^\s,]+,[\w./$])"
+_NAME = re.compile(rf"(?<![\w./+\\)}}-])(?:(?P<joined>{_JOINED_TO_A_LIST})|--?[A-Za-z][\w-]*(?![\w.+/$]))")
 _GAP = re.compile(r'=|[\s;]+|"\s+"')  # the last is between two quoted arguments of CMake's
+_NO_GAP = re.compile("")
 _QUOTED = re.compile(r"""\\"[^"]*\\"|"[^"]*"|'[^']*\'""")
 _CLOSERS = {"(": ")", "{": "}", "[": "]"}
 
@@ -45,6 +47,8 @@ class Use:
         value = _unquoted(self.value)
         if self.flag.to == "{items}":
             return _items(value)
+        if "{item}" in (to := self.flag.to or ""):
+            return [word.replace("{item}", item) for item in _items(value) for word in to.split()]
         if self.flag.key == "linker-flags":
             return [f"-Wl,{','.join(_items(value))}"]
         chosen = next((new for old, new in self.flag.values.items() if old in _items(value)), self.flag.to or "")
@@ -73,7 +77,7 @@ def flag_uses(code: str, start: int, end: int, *, for_nvcc: bool) -> Iterator[Us
             continue
         value, stop = "", start
         if flag.value:
-            gap = _GAP.match(code, start, end)
+            gap = (_NO_GAP if match["joined"] else _GAP).match(code, start, end)
             stop = _word_end(code, gap.end(), end) if gap else start
             value = code[gap.end() : stop] if gap else ""
             if not re.fullmatch(flag.value, value, re.DOTALL) or value.startswith(","):

@@ -10,6 +10,7 @@ from translations.targets.hip.rules import (
     cooperative_groups,
     cub_warps,
     dependent_templates,
+    field_order,
     guards,
     half_casts,
     helper_include,
@@ -29,6 +30,7 @@ from translations.targets.hip.rules import (
     narrowing,
     nvcc_dialect,
     overloads,
+    pasted_intrinsics,
     pasted_names,
     plain_vectors,
     renames,
@@ -47,6 +49,7 @@ RULES: tuple[Callable[[Rewrite], None], ...] = (
     includes.apply,
     guards.apply,
     pasted_names.apply,
+    pasted_intrinsics.apply,
     built_in_operators.apply,
     taken_functions.apply,
     vector_initialisers.apply,
@@ -75,6 +78,7 @@ RULES: tuple[Callable[[Rewrite], None], ...] = (
     host_math.apply,
     overloads.apply,
     inline_ptx.apply,  # after all that may change an operand
+    field_order.apply,
     argument_order.apply,
     helper_include.apply,
 )

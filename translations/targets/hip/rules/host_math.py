@@ -3,10 +3,13 @@
 One using-declaration leaves the choice to the compiler, which knows the types, so no call has to change.
 """
 
+from translations.targets.hip.half_pairs import PAIR_COMPARISONS
 from translations.targets.hip.host_halves import HALF_OPERATORS
 from translations.targets.hip.passage import Rewrite
 from translations.targets.hip.rules.helper_include import include_helpers
 from translations.targets.hip.rules.runtime_include import was_read_by_nvcc
+
+_OPERATORS = {HALF_OPERATORS: "host-halves", PAIR_COMPARISONS: "pair-comparisons"}  # each to its note
 
 
 def apply(rewrite: Rewrite) -> None:
@@ -16,5 +19,5 @@ def apply(rewrite: Rewrite) -> None:
     if missing and was_read_by_nvcc(rewrite):
         offset = include_helpers(rewrite, min(needed[name] for name in missing))
         for name in missing if offset is not None else ():
-            using, code = ("using namespace", "host-halves") if name == HALF_OPERATORS else ("using", "cuda-overloads")
+            using, code = ("using namespace", _OPERATORS[name]) if name in _OPERATORS else ("using", "cuda-overloads")
             rewrite.insert(offset or 0, f"{using} hipmath::{name};{source.newline}", code, name)

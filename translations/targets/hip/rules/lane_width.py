@@ -7,6 +7,7 @@ from translations.targets.hip.lane_names import (
     LaneFact,
     builtin_warp_sizes,
     pasted_warp_intrinsics,
+    unsure_warp_size_fields,
     warp_intrinsics,
     warp_size_askers,
     warp_size_fields,
@@ -46,6 +47,9 @@ def apply(rewrite: Rewrite) -> None:
             on_host.replace(holder.start, field.end, size, field.text)
         elif on_host.replace(holder.end, field.end, f", {size})", field.text):
             rewrite.insert(holder.start, "((void)")
+    for holder, field in [] if is_c else unsure_warp_size_fields(source, surroundings.lane_facts):
+        if on_host.replace(holder.end, field.end, ")", field.text):
+            rewrite.insert(holder.start, "warp32::size_in(" + "*" * (source.before(field).text == "->"))
     for query in [] if is_c else _warp_size_queries(rewrite):
         on_host.replace(query.start, query.end, "warp32::get_attribute", query.text)
 

@@ -1,7 +1,8 @@
-"""Closes up `kernel << <grid, block >> > (...)`, which some editors write, nvcc accepts and clang does not."""
+"""Mends the launches that nvcc accepts and clang does not: `k << <grid, block >> > (...)` and `k<<<{2, 2}, 1>>>`."""
 
 import re
 
+from translations.targets.hip.execution_spaces import typed_arguments
 from translations.targets.hip.passage import Rewrite
 
 _OPENING = re.compile(r"<[ \t]*<[ \t]*<")
@@ -25,3 +26,11 @@ def apply(rewrite: Rewrite) -> None:
             # A comment or a line splice between the chevrons is not ours to drop.
             if closing[0][0] == ">" and match[0] != tight and source.text[match.start() : match.end()] == match[0]:
                 rewrite.replace(*match.span(), tight, "launch-chevrons")
+        if closing[0][0] == ">" and "{" in source.code[opening.end() : closing.start()]:
+            _name_braces(rewrite, opening.end(), closing.start())
+
+
+def _name_braces(rewrite: Rewrite, start: int, end: int) -> None:
+    for size in typed_arguments(rewrite.source, start, end)[:2]:
+        if size.text.startswith("{") and rewrite.replace(size.start, size.start + 1, "dim3(", "launch-braces"):
+            rewrite.replace(size.end - 1, size.end, ")")

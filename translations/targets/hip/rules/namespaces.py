@@ -10,11 +10,11 @@ def apply(rewrite: Rewrite) -> None:
         if _is_namespace(source, token) and not source.is_member(token):
             rewrite.replace(token.start, token.end, "hipcub")
     if "thrust" in source.words:
-        for token in source.find({"cuda"}):
+        for token in source.find({"cuda", "cuda_category"}):
             scope = source.before(source.before(token))
             in_system = source.qualifier(token) == "system" and source.qualifier(scope) == "thrust"
             if source.qualifier(token) == "thrust" or in_system:
-                rewrite.replace(token.start, token.end, "hip")
+                rewrite.replace(token.start, token.end, token.text.replace("cuda", "hip"))
 
 
 def _is_namespace(source: Source, token: Token) -> bool:

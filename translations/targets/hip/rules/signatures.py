@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
+from translations.targets.hip.execution_spaces import typed_arguments
 from translations.targets.hip.names import rows
 from translations.targets.hip.ownership import role_at
 from translations.targets.hip.passage import Rewrite
@@ -33,11 +34,13 @@ def apply(rewrite: Rewrite) -> None:
         arguments = source.arguments(name)
         if not arguments or role_at(source, name) or any("__VA_ARGS__" in argument.text for argument in arguments):
             continue
+        opener = source.after(name)
+        arguments = typed_arguments(source, opener.end, source.closers[opener.start])
         for action, count, text in _adaptations()[name.text]:
-            if action == "cast-kernel":
-                _cast_kernel(rewrite, name, arguments, count, int(text))
-            elif len(arguments) != count:
+            if len(arguments) != count:
                 continue
+            if action == "cast-kernel":
+                _cast_kernel(rewrite, name, arguments[int(text)])
             elif action == "append" or (action == "append-in-c" and rewrite.surroundings.path.endswith(".c")):
                 rewrite.insert(arguments[-1].end, f", {text}", "default-argument", name.text, text)
             elif action == "cast-output":
@@ -46,18 +49,12 @@ def apply(rewrite: Rewrite) -> None:
                     rewrite.insert(arguments[0].end, ")")
             elif action == "wrap":
                 if rewrite.replace(name.start, name.end, text, "composed-call", name.text):
-                    rewrite.insert(source.closers[source.after(name).start], ")")
+                    rewrite.insert(source.closers[opener.start], ")")
             elif action == "rename":
                 rewrite.replace(name.start, name.end, text, "other-overload", name.text, text)
 
 
-def _cast_kernel(rewrite: Rewrite, name: Token, arguments: list[Token], count: int, position: int) -> None:
-    """The kernel's template arguments may hold commas, so its end is found by counting the arguments that follow."""
-    extra = len(arguments) - count
-    first = arguments[min(position, len(arguments) - 1)]
-    if extra < 0 or (extra and "<" not in first.text) or _IS_POINTER.match(first.text):
-        return
-    if rewrite.surroundings.path.endswith(".c"):
-        return
-    rewrite.insert(first.start, "reinterpret_cast<const void *>(", "kernel-pointer", name.text)
-    rewrite.insert(arguments[position + extra].end, ")")
+def _cast_kernel(rewrite: Rewrite, name: Token, kernel: Token) -> None:
+    if not _IS_POINTER.match(kernel.text) and not rewrite.surroundings.path.endswith(".c"):
+        rewrite.insert(kernel.start, "reinterpret_cast<const void *>(", "kernel-pointer", name.text)
+        rewrite.insert(kernel.end, ")")

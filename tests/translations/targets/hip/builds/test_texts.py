@@ -24,6 +24,12 @@ def ported(path, text):
     ("old", "new"),
     [
         ('-O2 -Xcompiler "-fPIC -Wall" -Xcompiler="-fopenmp"', "-O2 -fPIC -Wall -fopenmp"),
+        ("-DBIAS=3,SCALE=$(S) --define-macro A,B -UC,D", "-DBIAS=3 -DSCALE=$(S) -DA -DB -UC -UD"),
+        ("-I../a,$(B)/b --include-path=c,d -isystem e,f", "-I../a -I$(B)/b -Ic -Id -isystem e -isystem f"),
+        (
+            r"-DA=1 -DB=2\,c -DC=$(subst a,b,c) $(if $(X),-DD,-DE) -Ia",
+            r"-DA=1 -DB=2\,c -DC=$(subst a,b,c) $(if $(X),-DD,-DE) -Ia",
+        ),
         ("--compiler-options '-fPIC,-Wall' -O2", "-fPIC -Wall -O2"),
         (
             r"-Xcompiler -Wl\,-rpath\,. -Xlinker -rpath,/x -Xlinker --as-needed",

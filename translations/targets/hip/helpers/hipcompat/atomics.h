@@ -6,22 +6,20 @@ template <typename T, typename A, typename B = A>
 using IfOneOf = typename std::enable_if<std::is_same<T, A>::value || std::is_same<T, B>::value, T>::type;
 
 //: update_atomically
-// Replaces a 16- or 32-bit value with `f` of it, by way of the aligned word that holds it. Returns the old value.
-#include <cstdint>
+// Replaces a 16- or 32-bit value with `f` of it. Returns the old value.
+#include <type_traits>
 template <typename T, typename F>
 __device__ inline T update_atomically(T *address, F f) {
-    unsigned offset = reinterpret_cast<uintptr_t>(address) & 2, shift = 8 * offset;
-    unsigned mask = ~0u >> (32 - 8 * sizeof(T)) << shift;
-    unsigned *word = reinterpret_cast<unsigned *>(reinterpret_cast<char *>(address) - offset);
-    unsigned seen = __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT), bits;
+    using Bits = typename std::conditional<sizeof(T) == 2, unsigned short, unsigned>::type;
+    Bits *place = reinterpret_cast<Bits *>(address);
+    Bits seen = __hip_atomic_load(place, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT), bits;
     T old;
     do {
-        bits = seen >> shift;
-        __builtin_memcpy(static_cast<void *>(&old), &bits, sizeof old);
+        __builtin_memcpy(static_cast<void *>(&old), &seen, sizeof old);
         T updated = f(old);
         __builtin_memcpy(&bits, static_cast<void *>(&updated), sizeof updated);
-    } while (!__hip_atomic_compare_exchange_strong(word, &seen, (seen & ~mask) | (bits << shift & mask),
-                                                   __ATOMIC_RELAXED, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT));
+    } while (!__hip_atomic_compare_exchange_strong(place, &seen, bits, __ATOMIC_RELAXED, __ATOMIC_RELAXED,
+                                                   __HIP_MEMORY_SCOPE_AGENT));
     return old;
 }
 

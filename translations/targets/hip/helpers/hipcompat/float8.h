@@ -97,7 +97,7 @@ __host__ __device__ inline __half_raw cvt_fp8_to_halfraw(fp8_storage_t x, fp8_in
 
 //: cvt_fp8x2_to_halfraw2
 #include <hip/hip_fp16.h>
-__host__ __device__ inline __half2_raw cvt_fp8x2_to_halfraw2(fp8x2_storage_t x, fp8_interpretation_t kind) {
+__host__ __device__ inline half2_raw cvt_fp8x2_to_halfraw2(fp8x2_storage_t x, fp8_interpretation_t kind) {
     return __floats2half2_rn(from_fp8(x & 0xFF, kind), from_fp8(x >> 8, kind));
 }
 

@@ -402,3 +402,18 @@ __host__ __device__ inline H hmul(H a, Like<H> b) { return narrowed_like(a, wide
 //: hdiv
 template <typename H>
 __host__ __device__ inline H hdiv(H a, Like<H> b) { return narrowed_like(a, widened(a) / widened(b)); }
+
+//: half2_raw
+// The bits of a half2, as two numbers.
+#include <hip/hip_fp16.h>
+struct alignas(4) half2_raw {
+    unsigned short x, y;
+    half2_raw() = default;
+    __host__ __device__ constexpr half2_raw(unsigned short low, unsigned short high = 0) : x(low), y(high) {}
+    __host__ __device__ half2_raw(const __half2 &pair) : x(__half_raw(pair.x).x), y(__half_raw(pair.y).x) {}
+    __host__ __device__ operator __half2() const {
+        __half_raw low, high;
+        low.x = x, high.x = y;
+        return __half2(__half(low), __half(high));
+    }
+};

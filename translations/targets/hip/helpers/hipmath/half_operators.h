@@ -24,3 +24,22 @@ CROSSWARP_COMPARISON(>) CROSSWARP_COMPARISON(>=)
 template <typename H> Half<H> operator-(const H &a) { return -float(a); }
 
 }  // namespace half_operators
+
+//: pair_comparisons
+// True only where both halves compare so. ROCm's differ when the halves disagree, and mix up those of a bfloat162.
+#include <hip/hip_bf16.h>
+#include <hip/hip_fp16.h>
+namespace pair_comparisons {
+
+#ifndef __HIP_PLATFORM_NVIDIA__
+#define CROSSWARP_BOTH(Pair, op)                                                           \
+    CROSSWARP_PREFERRED __device__ inline bool operator op(const Pair &a, const Pair &b) { \
+        return float(a.x) op float(b.x) && float(a.y) op float(b.y);                       \
+    }
+CROSSWARP_BOTH(__half2, !=) CROSSWARP_BOTH(__half2, <=) CROSSWARP_BOTH(__half2, >=)
+CROSSWARP_BOTH(__hip_bfloat162, !=) CROSSWARP_BOTH(__hip_bfloat162, <=) CROSSWARP_BOTH(__hip_bfloat162, >=)
+CROSSWARP_BOTH(__hip_bfloat162, <) CROSSWARP_BOTH(__hip_bfloat162, >)
+#undef CROSSWARP_BOTH
+#endif
+
+}  // namespace pair_comparisons

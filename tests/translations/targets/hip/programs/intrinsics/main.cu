@@ -523,6 +523,7 @@ __global__ void float8s(const Operands *in, u64 *out) {
     PUT(__half(__nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t(threadIdx.x), k)), sizeof(__nv_fp8x4_storage_t));
     __nv_bfloat16 narrow = b.x;
     PUT(cast<__nv_bfloat16, __half>(h.x), static_cast<__half>(narrow), cast<float, __half>(h.x));
+    PUT(__half2_raw(h).y, __half2(__nv_half2_raw{0x3c00, __half2_raw(h).x}));
     PUT(__half2(__nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t(MINE.words[0]), k)));
 }
 
