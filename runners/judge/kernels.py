@@ -9,6 +9,7 @@ from runners.devices.base import Device, DeviceCode, Job, KernelEntry
 from runners.judge.elements import Declared
 from runners.judge.hidden import hidden_references
 from runners.judge.names import counterpart, instance_name, renamed
+from runners.judge.nudging import HiddenReference
 from runners.judge.outcomes import Outcome, agrees, combined, unproven
 from runners.judge.reference import ORDERS, Original, Reference, references
 from runners.judge.wide import wide_reference
@@ -66,9 +67,10 @@ class InstanceTrial:
     def hidden(self) -> list[tuple[str, Reference]]:
         best_first = sorted(self.usable, key=lambda case: not (case[1].is_telling and case[1].is_stable))
         found: list[tuple[str, Reference]] = []
-        for title, known in best_first[:2]:
+        for title, known in best_first:
             if near := hidden_references(self._original, known, self._scalars, self._seed):
-                found = [(f"a hidden input made from {title}", each) for each in near]
+                loose = (HiddenReference(self._original, each.launch, each.replays) for each in near)
+                found = [(f"a hidden input made from {title}", each) for each in loose]
                 break
         for title, known in best_first[:1]:
             if known.is_telling and (wide := wide_reference(self._original, known, self._seed)):
