@@ -57,11 +57,8 @@ class WideReference(Reference):
 
 def wide_reference(original: Original, known: Reference, seed: int) -> WideReference | None:
     """The widest on which the original is well-conditioned, with both signs if it can be."""
-    if not any(
-        column.format
-        for each in changeable_inputs(known)
-        for column in columns(each.read, each.elements, each.declared)
-    ):
+    read = (column for each in changeable_inputs(known) for column in columns(each.read, each.elements, each.declared))
+    if not any(column.format for column in read):
         return None
     random = np.random.default_rng([seed, 2])
     for largest in LARGEST:

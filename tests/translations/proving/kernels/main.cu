@@ -1,6 +1,11 @@
 // Each kernel stands for one thing that the judge must get right. The port is this file with PORT defined.
 #include <cstdio>
 #include <cuda_runtime.h>
+#ifdef PORT
+#include <hip/hip_fp16.h>
+#else
+#include <cuda_fp16.h>
+#endif
 
 #ifdef PORT
 #define EITHER(original, port) port
@@ -97,6 +102,25 @@ __global__ void reads_beyond_the_recording(const float *place, const float *larg
 
 __global__ void reverses_bits(const int *in, int *out, int bits) {
     out[threadIdx.x] = __brev(in[threadIdx.x]) >> (40 - bits);
+}
+
+__device__ int repeated;
+
+__global__ void finds_a_repeat(const int *in) {
+    int found = 0;
+    for (int i = 0; i < 32; ++i)
+        for (int j = 0; j < i; ++j) found |= in[i] == in[j];
+    repeated = found;
+}
+
+__global__ void magnifies_the_last_bit(const float *in, float *out) {
+    const float scaled = 4096 * EITHER(in[threadIdx.x], in[threadIdx.x] * 3 / 3);
+    out[threadIdx.x] = 1 + (scaled - floorf(scaled));
+}
+
+__global__ void widens_halves_inexactly(const __half *in, float *out) {
+    const float value = __half2float(in[threadIdx.x]);
+    out[threadIdx.x] = value * EITHER(1, value == 1 ? 1 : 1.0002f);
 }
 
 __global__ void masked_by_bools(const bool *mask, int *out) {
@@ -240,6 +264,15 @@ int main() {
     static float large[100'000];
     reads_beyond_the_recording<<<1, kBlock>>>(on_device(large, 1), on_device(large, 100'000), out);
     reverses_bits<<<1, kBlock>>>(on_device(flags, kBlock), wholes, 16);
+    for (int kinds = 32; kinds >= 2; kinds /= 4) {
+        for (int i = 0; i < 32; ++i) flags[i] = 1000 * (i * 7 % kinds);
+        finds_a_repeat<<<1, 1>>>(on_device(flags, 32));
+    }
+    float eighths[32];
+    __half ones[32];
+    for (int i = 0; i < 32; ++i) eighths[i] = (i * 7 % 32 + 1) / 8.0f, ones[i] = __float2half(1);
+    magnifies_the_last_bit<<<1, 32>>>(on_device(eighths, 32), out);
+    widens_halves_inexactly<<<1, 32>>>(on_device(ones, 32), out);
     masked_by_bools<<<1, kBlock>>>((bool *)on_device(zeros, kBlock), wholes);
     last_swap_wins<<<1, kBlock>>>(on_device(flags, kBlock), on_device(zeros, 2));
     last_swap_wins_and_one_is_wrong<<<1, kBlock>>>(on_device(flags, kBlock), on_device(zeros, 2));
