@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -51,7 +52,15 @@ def stop_all() -> None:
 
 def _work(steps: Callable[[Path], Iterator[News]], scratch: Path, parent: Connection) -> None:
     os.setpgrp()  # so that whatever it starts ends with it
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     tempfile.tempdir = str(scratch)
     for news in steps(scratch):
         parent.send(news)
     parent.send(None)
+
+
+def _end_with_parent() -> None:
+    """Only the parent keeps the time limit, and work that outlived it would hold the cache's locks."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.killpg(0, signal.SIGKILL)
