@@ -4,20 +4,18 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist, fmean, geometric_mean
+from statistics import fmean, geometric_mean
 from typing import Literal
 
 from runners.verdicts import Verdict
 from translations.leaderboard.attempts import Attempt, Speed
 from translations.leaderboard.problems import DIFFICULTIES
-
-SIGNIFICANCE = 0.05
-_Z = NormalDist().inv_cdf(1 - SIGNIFICANCE / 2)
+from translations.performance.statistics import SIGNIFICANCE, share
 
 
 @dataclass(frozen=True, slots=True)
 class Rate:
-    """`low` and `high` are Wilson's 95% interval, which holds up at 0, at 1 and on a handful of programs."""
+    """`low` and `high` are its 95% interval."""
 
     passed: int
     tried: int
@@ -33,14 +31,11 @@ class Rate:
 
     @property
     def low(self) -> float:
-        if not self.passed:
-            return 0
-        spread = _Z * math.sqrt(self.passed * (1 - self.share) + _Z**2 / 4)
-        return (self.passed + _Z**2 / 2 - spread) / (self.tried + _Z**2)
+        return share(self.passed, self.tried).low if self.tried else 0
 
     @property
     def high(self) -> float:
-        return 1 - Rate(self.tried - self.passed, self.tried).low
+        return share(self.passed, self.tried).high if self.tried else 1
 
     def __str__(self) -> str:
         return f"{self.share:.0%} ({100 * self.low:.0f} to {100 * self.high:.0f})"

@@ -1,8 +1,10 @@
 """Says whether two sets of timings differ, and by how much."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from statistics import NormalDist
 
 import numpy as np
 
@@ -64,11 +66,14 @@ def cliffs_delta(first: Sequence[float], second: Sequence[float]) -> Estimate:
 
 
 def share(successes: int, trials: int) -> Estimate:
-    """With Wilson's interval."""
-    from scipy.stats import binomtest
+    """With Wilson's interval, which holds up at 0, at 1 and on a handful of trials."""
+    z = NormalDist().inv_cdf(1 - SIGNIFICANCE / 2)
 
-    low, high = binomtest(successes, trials).proportion_ci(1 - SIGNIFICANCE, method="wilson")
-    return Estimate(successes / trials, float(low), float(high))
+    def low(count: int) -> float:
+        spread = z * math.sqrt(count * (1 - count / trials) + z**2 / 4)
+        return (count + z**2 / 2 - spread) / (trials + z**2) if count else 0
+
+    return Estimate(successes / trials, low(successes), 1 - low(trials - successes))
 
 
 def adjusted(p_values: Sequence[float]) -> list[float]:
