@@ -34,6 +34,7 @@ def port_cmake(document: Document) -> None:
     if document.text != original:
         document.apply(cmake_structure.emptied_arguments(document))
         document.apply(cmake_structure.emptied_commands(document))
+        document.apply(cmake_structure.emptied_branches(document))
         document.apply(cmake_structure.emptied_conditions(document))
         document.apply(cmake_structure.package_edits(document))
     document.apply(cmake_sources.source_edits(document))

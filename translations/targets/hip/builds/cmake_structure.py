@@ -175,6 +175,12 @@ def emptied_conditions(document: Document) -> Iterator[Edit]:
             yield Edit(opening.start, closing.end, "")
 
 
+def emptied_branches(document: Document) -> Iterator[Edit]:
+    for opening, closing in pairwise(parse(document.text)[1]):
+        if (opening.name, closing.name) == ("else", "endif") and not document.text[opening.end : closing.start].strip():
+            yield Edit(opening.start, opening.end, "")
+
+
 def package_edits(document: Document) -> Iterator[Edit]:
     """Each of ROCm's libraries is a package of its own, and host files need to be told the platform."""
     code, commands = parse(document.text)

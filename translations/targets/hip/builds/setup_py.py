@@ -22,11 +22,18 @@ def port_setup_py(document: Document) -> None:
     if "cpp_extension" not in document.text:
         return  # a compiler driver of its own, which findings point to
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(document.text.removeprefix("\ufeff"))
+        tree = _parse(document.text)
     except (SyntaxError, ValueError, RecursionError):
         return
-    document.apply(_Script(document.text, tree).edits())
+    original = document.text
+    document.apply(_Script(original, tree).edits())
+    if document.text != original:
+        document.apply(_Script(document.text, _parse(document.text)).emptied_statements())
+
+
+def _parse(text: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(text.removeprefix("\ufeff"))
 
 
 class _Script:
@@ -55,6 +62,13 @@ class _Script:
                     note = Note("build-tools", match[0], "became ROCm's folder.")
                     yield Edit(*match.span(), toolkit.ROCM + "/lib" * bool(match[1]), note)
 
+    def emptied_statements(self) -> Iterator[Edit]:
+        """As in `flags += []`. A block that has nothing else gets `pass`."""
+        for block in (getattr(node, field, None) for node in ast.walk(self._tree) for field in ("body", "orelse")):
+            idle = list(filter(_adds_nothing, block)) if isinstance(block, list) else []
+            for statement in idle:
+                yield Edit(*self._span(statement), "pass" * (idle == block and statement is idle[0]))
+
     def _is_cuda_home(self, node: ast.alias | ast.Name | ast.Attribute, imported: set[str]) -> bool:
         if isinstance(node, ast.Attribute):
             return node.attr == "CUDA_HOME" and ast.unparse(node.value).endswith("cpp_extension")
@@ -62,7 +76,14 @@ class _Script:
         return name == "CUDA_HOME" and name in imported and "ROCM_HOME" not in imported
 
     def _list_edits(self, node: ast.List | ast.Tuple) -> Iterator[Edit]:
-        for first, last, words, note in self._changes(node.elts, self._label(node)):
+        changes = list(self._changes(node.elts, self._label(node)))
+        gone = {index for first, last, _, _ in changes for index in range(first, last + 1)}
+        left = [self._text[slice(*self._span(item))] for index, item in enumerate(node.elts) if index not in gone]
+        left += [word for _, _, words, _ in changes for word in words]
+        if isinstance(node, ast.Tuple) and changes and len(left) < 2:  # which is a tuple only when spelled so
+            yield Edit(*self._span(node), f"({''.join(f'{word},' for word in left)})", changes[0][3])
+            return
+        for first, last, words, note in changes:
             start, end = self._span(node.elts[first])[0], self._span(node.elts[last])[1]
             if not words and (comma := _COMMA.match(self._text, end)):
                 end = comma.end()
@@ -141,6 +162,15 @@ def _appended(statement: ast.stmt) -> ast.Call | None:
         case ast.Expr(value=ast.Call(func=ast.Attribute(attr="append"), args=[_]) as call):
             return call
     return None
+
+
+def _adds_nothing(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.AugAssign(op=ast.Add(), value=ast.List(elts=[])):
+            return True
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="extend"), args=[ast.List(elts=[])])):
+            return True
+    return False
 
 
 def _translated(text: str, *, for_nvcc: bool) -> tuple[list[str], Note | None] | None:

@@ -220,3 +220,26 @@ def test_a_test_of_cudas_version_selects_what_it_did():
     text += "  stop()\nendif()\n"
     was = "#[[was CUDA's version]]"
     assert ported("CMakeLists.txt", text).startswith(f"if(13.0 {was} VERSION_LESS 11.4 OR 12 GREATER 13 {was})\n")
+
+
+GENCODE = '"-gencode", "arch=compute_90,code=sm_90"'
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (f'nvcc = ({GENCODE}, "-O3")', 'nvcc = ("-O3",)'),
+        (f"nvcc = {GENCODE}", "nvcc = ()"),
+        (f"nvcc += [{GENCODE}]\nkept = 1", "kept = 1"),
+        (f"if new:\n    nvcc.extend([{GENCODE}])\n    nvcc += [{GENCODE}]", "if new:\n    pass"),
+    ],
+)
+def test_what_dropped_flags_leave_of_a_setup_script_keeps_its_type_and_does_something(old, new):
+    head = "from torch.utils import cpp_extension\n"
+    assert ported("setup.py", f"{head}{old}\n") == f"{head}{new}\n"
+
+
+def test_a_cmake_branch_goes_with_its_last_command():
+    head = "if(DEBUG)\n  add_compile_options(-g)\n"
+    text = f"{head}else()\n  add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)\nendif()\n"
+    assert ported("CMakeLists.txt", text) == f"{head}endif()\n"
