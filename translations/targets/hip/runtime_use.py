@@ -10,6 +10,8 @@ from translations.targets.hip.source import Source, words_of
 RUNTIME_HEADER = "hip/hip_runtime.h"
 DEVICE_KEYWORDS = frozenset({"__global__", "__device__", "__constant__", "__shared__"})
 _RUNTIME_LIBRARIES = ("runtime", "types", "guards")
+# hipCUB's smaller headers are empty unless the runtime has named the platform.
+_LEANING_FOLDERS = ("cub/warp/", "cub/block/", "cub/device/", "cub/thread/", "cub/iterator/", "cub/grid/", "cub/util_")
 
 
 def runtime_includes(source: Source, own_headers: Set[str]) -> list[Include]:
@@ -27,7 +29,8 @@ def is_used_before(source: Source, end: int, leaning_headers: Set[str] = frozens
     """Whether a runtime name, or the include of a header that expects the runtime, comes before an offset."""
     words = source.words if end == len(source.code) else words_of(source.code[:end])
     return not _runtime_names().isdisjoint(words) or any(
-        include.start < end and include.base_name in leaning_headers for include in source.directives.includes
+        include.start < end and (include.base_name in leaning_headers or include.header.startswith(_LEANING_FOLDERS))
+        for include in source.directives.includes
     )
 
 

@@ -121,6 +121,11 @@ def test_the_runtime_is_included_first_where_nvcc_did_so(path, text, newline):
     assert [finding.code for finding in result.drafts[0].findings] == ["runtime-include"]
 
 
+def test_the_runtime_include_moves_ahead_of_a_part_of_cub():
+    result = port({"a.cu": "#include <cub/device/device_scan.cuh>\n#include <cuda_runtime.h>\n"})
+    assert result.text("a.cu") == RUNTIME + "#include <hipcub/device/device_scan.hpp>\n"
+
+
 def test_the_runtime_include_moves_ahead_of_a_header_that_relies_on_it():
     files = {"v.h": "int2 v;\n", "w.h": '#include "v.h"\n', "a.cu": '#include "w.h"\n#include <cuda_runtime.h>\n'}
     result = port(files)

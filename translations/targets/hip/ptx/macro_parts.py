@@ -1,6 +1,7 @@
 """The parts of an asm statement that macros supply, where this file leaves no doubt about them."""
 
 import re
+from collections.abc import Mapping
 
 from translations.targets.hip.lexer import FILLER
 from translations.targets.hip.ptx.context import macro_at
@@ -12,8 +13,11 @@ _QUOTING = re.compile(r"\(\s*(\w+)\s*\)\s*(?:#\s*\1|(\w+)\s*\(\s*\1\s*\))")
 _NUMBER = re.compile(r"-?(?:0[xX][\da-fA-F]+|\d+)")
 
 
-def template_parts(source: Source, start: int, end: int) -> list[str | Token] | None:
-    """Each is the text of string literals, or a number that `#` quotes. None if there is anything else."""
+def template_parts(source: Source, start: int, end: int, chosen: Mapping[str, str]) -> list[str | Token] | None:
+    """Each is the text of string literals, or a number that `#` quotes. None if there is anything else.
+
+    `chosen` settles macros that have several definitions.
+    """
     parts: list[str | Token] = []
     while match := _PART.match(source.code, start, end):
         start = match.end()
@@ -24,6 +28,8 @@ def template_parts(source: Source, start: int, end: int) -> list[str | Token] | 
             if not _is_number(source, value):
                 return None
             parts.append(value)
+        elif not match["of"] and match["macro"] in chosen:
+            parts.append(chosen[match["macro"]])
         elif not match["of"] and len(texts := strings_of(source, match["macro"])) == 1:
             parts += texts
         else:

@@ -65,3 +65,13 @@ def match_all(instruction: Instruction, body: Body) -> None:
     body.write(result, "u32", f"warp32::match_all({arguments})")
     if agree:
         body.write(agree, "pred", f"{flag} != 0")
+
+
+def elect(instruction: Instruction, body: Body) -> None:
+    """PTX promises only the same leader for the same mask. An H200 takes the lowest lane."""
+    if instruction.modifiers != {"sync"} or len(instruction.operands) != 2 or "|" not in instruction.operands[0]:
+        raise Unsupported
+    result, _, is_leader = instruction.operands[0].partition("|")
+    leader = body.temporary("leader", f"unsigned(__builtin_ctz({body.read(instruction.operands[1], 'u32')}))", "u32")
+    body.write(result, "u32", leader)
+    body.write(is_leader, "pred", f"warp32::lane() == {leader}")

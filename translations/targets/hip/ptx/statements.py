@@ -1,7 +1,7 @@
 """Finds the asm statements that AMD's compiler would see, and takes each apart into its template and operands."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from translations.targets.hip.lexer import FILLER
@@ -65,16 +65,16 @@ def statements(source: Source) -> Iterator[Statement]:
         operands = _operands(source, lists[:2], template)
         statement = Statement(keyword, close + 1, source.span(*literals), template, is_literal, operands, comments)
         has_directive = not is_literal and "#" in source.code[literals[1] : close]
-        yield statement if is_literal or has_directive else _expanded(source, statement)
+        yield statement if is_literal or has_directive else expanded(source, statement, {})
 
 
 def joined(literals: str) -> str:
     return "".join(piece["raw"] or _unescaped(piece["plain"] or "") for piece in _PIECE.finditer(literals))
 
 
-def _expanded(source: Source, statement: Statement) -> Statement:
+def expanded(source: Source, statement: Statement, chosen: Mapping[str, str]) -> Statement:
     """With the macros of its template worked out, if all can be. A quoted number becomes an "n" operand."""
-    parts = template_parts(source, statement.literals.start, statement.literals.end)
+    parts = template_parts(source, statement.literals.start, statement.literals.end, chosen)
     if parts is None or statement.operands is None:
         return statement
     template, operands, ends = "", statement.operands, []

@@ -17,6 +17,7 @@ from translations.targets.hip.source import WORD, Source
 _TRANSLATORS: dict[str, Callable[[Instruction, Body], None]] = {
     "mov": moves.move,
     "shfl": moves.shuffle,
+    "elect": moves.elect,
     "setp": comparisons.compare,
     "set": comparisons.compare,
     "ld": memory.load,

@@ -28,6 +28,25 @@ def replacement(source: Source, statement: Statement, lines: Sequence[str]) -> E
     return Edit(start, end, f"do {block} while (0)")
 
 
+def replacement_by_branch(
+    source: Source, statement: Statement, branches: Sequence[tuple[str, Sequence[str]]]
+) -> Edit | None:
+    """Each branch is a directive and its lines. None if the statement has no semicolon of its own."""
+    edits = [replacement(source, statement, lines) for _, lines in branches]
+    if len(set(edits)) == 1:
+        return edits[0]
+    if not (semicolon := _SEMICOLON.match(source.text, statement.end)):
+        return None
+    start, end, newline = statement.keyword.start, semicolon.end(), source.newline
+    indent, line_start = _indent(source, start), source.line_start(start)
+    text = "".join(
+        f"{directive.rstrip()}{newline}{indent}{edit.text}{source.text[edit.end : end]}{newline}"
+        for (directive, _), edit in zip(branches, edits, strict=True)
+    )
+    text += "#endif" + (newline + indent) * bool(source.text[end : source.line_end(end)].strip())
+    return Edit(start, end, newline + text) if source.text[line_start:start].strip() else Edit(line_start, end, text)
+
+
 def first_line(source: Source, opener: int, line: str) -> Edit:
     """Puts a line at the top of a block."""
     following = source.after(Token("{", opener, opener + 1))

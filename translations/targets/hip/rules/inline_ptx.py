@@ -7,6 +7,7 @@ from translations.targets.hip.passage import Rewrite
 from translations.targets.hip.ptx import carries
 from translations.targets.hip.ptx.body import HELPERS
 from translations.targets.hip.ptx.context import Function, function_at
+from translations.targets.hip.ptx.macro_choices import choices_of
 from translations.targets.hip.ptx.macro_forms import forms_of
 from translations.targets.hip.ptx.statements import Statement, statements
 from translations.targets.hip.ptx.syntax import Unsupported, parse
@@ -17,7 +18,7 @@ from translations.targets.hip.ptx.translation import (
     translate,
     translate_together,
 )
-from translations.targets.hip.ptx.writing import first_line, replacement
+from translations.targets.hip.ptx.writing import first_line, replacement, replacement_by_branch
 
 _ADDRESS_FUNCTIONS = {"__cvta_generic_to_shared": "shared_address", "__cvta_shared_to_generic": "shared_pointer"}
 _NVIDIA_REGISTERS = frozenset("hrlfd")
@@ -37,7 +38,7 @@ def apply(rewrite: Rewrite) -> None:
     for statement in statements(source):
         if _is_barrier(statement):
             _port_barrier(rewrite, statement)
-        elif _write_out_forms(rewrite, statement):
+        elif _write_out_forms(rewrite, statement) or _write_out_choices(rewrite, statement):
             continue
         elif first_opcode(statement, on_host=rewrite.on_host(statement.keyword.start)):
             try:
@@ -96,6 +97,26 @@ def _write_out_forms(rewrite: Rewrite, statement: Statement) -> bool:
     for argument in forms.respelled:
         rewrite.replace(argument.start, argument.end, argument.text)
     return True
+
+
+def _write_out_choices(rewrite: Rewrite, statement: Statement) -> bool:
+    """Repeats the `#if` that chose the statement's strings."""
+    source = rewrite.source
+    try:
+        choices = choices_of(source, statement)
+        done = {branch: translate(source, each, rewrite.edited) for branch, each in choices.items()}
+    except Unsupported:
+        return False
+    is_ptx = all(first_opcode(each, on_host=rewrite.on_host(each.keyword.start)) for each in choices.values())
+    if not is_ptx or any(each.uses_carry or each.open_registers for each in done.values()):
+        return False
+    # From past the `#`, which leaves out the lines that were put above it.
+    lines = [(f"#{rewrite.edited(at.start + 1, at.end)}", each.lines or ["(void)0;"]) for at, each in done.items()]
+    opcodes = list(dict.fromkeys(opcode for each in done.values() for opcode in each.opcodes))
+    caveats = " ".join(dict.fromkeys(caveat for each in done.values() for caveat in each.caveats))
+    code = "ptx-hardware-register" if caveats else "ptx-rewritten"
+    edit = replacement_by_branch(source, statement, lines)
+    return edit is not None and rewrite.supersede(*edit, code, _listed(opcodes), caveats)
 
 
 def _share_registers(rewrite: Rewrite, done: dict[Statement, Translation], left: list[Statement]) -> list[Statement]:

@@ -9,6 +9,8 @@ from translations.targets.hip.ptx.truth_tables import TABLES, formula
 ADD_CC = 'asm("add.cc.u32 %0, %0, 1;" : "+r"(a));'
 ADDC = 'asm("addc.u32 %0, %0, 0;" : "+r"(b));'
 APPLY = '#define APPLY(op) asm(#op ".b32 %0, %0;" : "+r"(a))\n'
+CHOICE = '#if A\n#define OP "not"\n#else\n#define OP "brev"\n#endif\n'
+CHOSEN = 'asm(OP ".b32 %0, %0;" : "+r"(a));'
 
 
 def device(statement):
@@ -131,7 +133,10 @@ def test_parts_that_macros_supply_are_worked_out(macros, ptx, cpp):
 @pytest.mark.parametrize(
     ("macros", "ptx"),
     [
-        ('#if A\n#define OP "not"\n#else\n#define OP "brev"\n#endif\n', 'asm(OP ".b32 %0, %0;" : "+r"(a));'),
+        (CHOICE + "#define A 1\n", CHOSEN),
+        (CHOICE.replace("#else", "#elif B"), CHOSEN),
+        (CHOICE.replace("brev", "unheard"), CHOSEN),
+        (CHOICE + f"#define FLIP {CHOSEN}\n", "FLIP"),
         (APPLY, "APPLY(not); APPLY(unheard);"),
         (APPLY + "#define TWICE(op) APPLY(op); APPLY(op)\n", "TWICE(not);"),
         ('#define SAY(op) puts(#op); asm(#op " %0, %0;" : "+r"(a))\n', "SAY(not.b32);"),
@@ -139,6 +144,17 @@ def test_parts_that_macros_supply_are_worked_out(macros, ptx, cpp):
 )
 def test_parts_that_macros_leave_in_doubt_stay(macros, ptx):
     assert port({"a.cu": macros + device(ptx)}).codes(handled=False) == ["inline-ptx"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(("test", "ported"), [("A", "A"), ("defined(__CUDACC__)", "defined(__HIPCC__)")])
+def test_the_if_that_chose_an_opcode_is_asked_again(test, ported, newline):
+    text = CHOICE.replace("#if A", f"#if {test}") + device(f"if (b) {CHOSEN} else a = 0;")
+    result = port({"a.cu": text.replace("\n", newline)})
+    expected = f"if (b) \n#if {ported}\na = ~a;\n#else\na = __brev(a);\n#endif\n else a = 0;"
+    assert expected.replace("\n", newline) in result.text("a.cu")
+    assert open_messages(result) == []
+    assert port(result.tree).tree == result.tree
 
 
 def test_a_register_with_another_meaning_on_amd_asks_for_a_look():

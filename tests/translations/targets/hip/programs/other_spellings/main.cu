@@ -49,6 +49,20 @@ __global__ void clamped_reads(cudaSurfaceObject_t surface, unsigned *out) {
     out[threadIdx.x + 3 * threadIdx.y] = surf2Dread<unsigned>(surface, 4 * (x - 2), y - 2, cudaBoundaryModeClamp);
 }
 
+#ifdef PLAIN_STORES
+#define STORE "st.global"
+#else
+#define STORE "st.global.L1::no_allocate"
+#endif
+
+__global__ void elected(unsigned *out) {
+    const unsigned masks[] = {~0u, 0xffff0000, 0x00f00f20, 0x80000000}, mask = masks[threadIdx.x / 32];
+    if (!(mask >> threadIdx.x % 32 & 1)) return;
+    unsigned lane, won;
+    asm volatile("{ .reg .pred p; elect.sync %0|p, %2; selp.u32 %1, 1, 0, p; }" : "=r"(lane), "=r"(won) : "r"(mask));
+    if (won) asm volatile(STORE ".u32 [%0], %1;" ::"l"(out + threadIdx.x / 32), "r"(threadIdx.x << 8 | lane));
+}
+
 void show(const unsigned *values, int count) {
     cudaDeviceSynchronize();
     for (int i = 0; i < count; ++i) printf("%x%c", values[i], i + 1 < count ? ' ' : '\n');
@@ -62,6 +76,8 @@ int main() {
     void *arguments[] = {&out};
     cudaLaunchKernel(half_bits, 1, 3, arguments);
     show(out, 3);
+    elected<<<1, 128>>>(out);
+    show(out, 4);
 
     cudaGraph_t graph;
     cudaGraphNode_t fill, kernel;
