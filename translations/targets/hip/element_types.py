@@ -35,8 +35,10 @@ def element_types(source: Source, argument: Token) -> frozenset[str]:
     if conversion and (kind := _kind(re.findall(r"\w+", conversion[conversion.lastindex or 0]))) != UNKNOWN:
         return frozenset({kind})
     variable = _VARIABLE.match(argument.text)
-    if not variable or re.search(r"\.|->", _SUBSCRIPT.sub("", argument.text)):
-        return frozenset({UNKNOWN})
+    members = re.findall(r"(?:\.|->)\s*(\w*)", _SUBSCRIPT.sub("", argument.text))
+    if not variable or members:
+        is_own = members and members[-1].isidentifier() and members[-1] not in ("x", "y", "z", "w")
+        return frozenset({UNKNOWN, *(_declared(source, members[-1]) if is_own else ())})
     return _declared(source, variable[1])
 
 

@@ -105,8 +105,8 @@ def _in_namespaces(helpers: Iterable[_Helper]) -> Iterator[str]:
 
 @cache
 def _needed_by(helper: _Helper) -> list[_Helper]:
-    """A member, as in `tile.size()`, is no use of the helper of that name."""
-    code = re.sub(r"(?:\.|->)\s*\w+", " ", blank(helper.code))
+    """A member, as in `tile.size()`, is no use of the helper of that name. Nor is HIP's own `::rsqrtf`."""
+    code = re.sub(r"(?:\.|->|(?<![\w>])::)\s*\w+", " ", blank(helper.code))
     own = f"{helper.namespace}::" if helper.namespace else ""
     names = (each for scope, name in _NAME.findall(code) for each in ([scope + name] if scope else [own + name, name]))
     return list(dict.fromkeys(other for name in names if (other := _helpers().get(name, helper)) != helper))

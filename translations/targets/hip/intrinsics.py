@@ -44,6 +44,8 @@ def _helper(name: str) -> str:
         return f"hipcompat::{name.removeprefix('CUDART_').lower()}()"
     if name.startswith("cuda"):
         return f"hipcompat::{name[4].lower()}{name[5:]}"
+    if name.startswith("cuC"):
+        return f"hipcompat::{name.removeprefix('cu')}"
     if name.startswith("__nv_atomic_"):  # libcu++'s functions have the bare names
         return f"hipcompat::{name.lstrip('_')}"
     return f"hipcompat::{name.removeprefix('__nv_').removeprefix('__NV_').lstrip('_')}"
@@ -108,6 +110,7 @@ def _near_an_extreme(passage: Passage, token: Token) -> bool:
 CONDITIONS: dict[str, Callable[[Passage, Token], bool]] = {
     "always": lambda passage, token: True,
     "bfloat16": lambda passage, token: "bfloat16" in passage.surroundings.features,
+    "c++": lambda passage, token: not passage.surroundings.path.endswith(".c"),
     "extreme-constant": _near_an_extreme,
     "host": _on_host,
     "integers-or-host": _integers_or_host,

@@ -15,6 +15,11 @@ _HANDED_ON = re.compile(r"\w+(?:\s+|(?:\([^()]*\))?.*\b[A-Z_][A-Z_0-9]*\s*\(\s*)
 _HEAD = re.compile(r"(\w*)(?:\(([^()]*)\))?")
 _SWAPS = (("make_cu", "make_hip"), ("cuda", "hip"), ("cu", "hip"), ("CUDA", "HIP"), ("CU", "HIP"))
 _OTHER_SWAPS = (("nvrtc", "hiprtc"), ("NVRTC", "HIPRTC"), ("__nv_", "__hip_"))
+# Calls that other rules would adapt if they saw the name.
+_ADAPTERS = {
+    "cudaDeviceGetAttribute": "warp32::get_attribute(__VA_ARGS__)",
+    "cudaFuncSetAttribute": "hipFuncSetAttribute((const void *)__VA_ARGS__)",
+}
 
 
 class Paste(NamedTuple):
@@ -55,7 +60,9 @@ def aliases(paste: Paste, sources: Sequence[Source]) -> dict[str, str] | None:
     own = {word for source in sources for word in source.cuda_like if pattern.fullmatch(word)} - {paste.prefix.text}
     right = {swapped(name): tables.renames.get(name, name) for name in sorted(reached | own)}
     wrong = {made: name for made, name in right.items() if made != name}
-    return wrong if wrong.keys().isdisjoint(tables.renames.values()) else None
+    if not wrong.keys().isdisjoint(tables.renames.values()):
+        return None
+    return wrong | {f"{swapped(name)}(...)": _ADAPTERS[name] for name in sorted(reached & _ADAPTERS.keys())}
 
 
 def macro_arguments(macro: str, sources: Sequence[Source]) -> Set[str]:

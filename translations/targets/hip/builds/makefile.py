@@ -96,7 +96,8 @@ def _port_names(document: Document) -> None:
 def _path_edits(makefile: Makefile) -> Iterator[Edit]:
     def is_toolkit(text: str) -> bool:
         return "ROCM_PATH" in makefile.reached(text) or any(
-            re.search(r"(?i)^(cuda|nvcc)_?(install|toolkit|inc|dir|root|home|path)", name)
+            re.search(r"(?i)^(cuda|nvcc)_?(install|toolkit|inc|dir|root|home|path|top|base|prefix)", name)
+            or any(re.search(r"(?:which|command -v)\s+hipcc", value) for value in makefile.values.get(name, ()))
             for name in makefile.reached(text)
         )
 

@@ -1,5 +1,6 @@
 """Includes what the code only ever got by way of a CUDA header, and HIP's header does not bring."""
 
+from translations.targets.hip.host_math import standard_calls_on_floats
 from translations.targets.hip.passage import Rewrite
 from translations.targets.hip.rules.runtime_include import top_of_file
 
@@ -16,11 +17,14 @@ def apply(rewrite: Rewrite) -> None:
 
     if rewrite.surroundings.path.lower().endswith((".c", ".cc", ".cpp", ".cxx")):
         return
-    calls = [token for token in source.find(_CLASSIFIERS) if rewrite.on_host(token.start)]
-    if any(source.after(token).text == "(" and not source.is_member(token) for token in calls):
-        is_included = any(include.header == "math.h" for include in source.directives.includes)
-        if not is_included and (top := top_of_file(rewrite)) is not None:
-            _add(rewrite, top, "math.h")
+    if any(include.header == "math.h" for include in source.directives.includes):
+        return
+    calls = [
+        call for call in source.find(_CLASSIFIERS) if source.after(call).text == "(" and not source.is_member(call)
+    ]
+    calls += standard_calls_on_floats(source) if rewrite.surroundings.path.lower().endswith((".cu", ".cuh")) else ()
+    if any(rewrite.on_host(call.start) for call in calls) and (top := top_of_file(rewrite)) is not None:
+        _add(rewrite, top, "math.h")
 
 
 def _add(rewrite: Rewrite, offset: int, header: str) -> None:

@@ -9,6 +9,8 @@ from translations.targets.hip.source import Source, Token
 
 _SHIFT = re.compile(r"(?:<<|>>)(?<![<>]{3})\s*(?=[\w(])")
 _NAME = re.compile(r"[\w.]+(?!\s*[\w.(\[:*/%+-])")
+_SUM = re.compile(r"[\w.]+\s*[-+]\s*[\w.]+(?=\s*[);,&|^:])")
+_ALL_LANES = re.compile(r"(?i)0xf{8}u?|uint(?:32)?_max")
 _ONE = re.compile(r"1[uU]?")
 _LESS_ONE = re.compile(r"\s*\)\s*-\s*1[uU]?\b")
 _FROM_THE_TOP = re.compile(r"(?i:32u?|k?warp_?size)\s*-\s*[A-Za-z_(].*", re.DOTALL)
@@ -18,14 +20,13 @@ _BELOW_32 = re.compile(r"(?i)\d+u?|\w*lane(?:_?id\w*)?(?:\(\))?|lid|.*(?:&\s*(?:
 
 def apply(rewrite: Rewrite) -> None:
     source = rewrite.source
-    if not (calls := warp_intrinsics(source)):
-        return
-    with_warps = {device_function(source, call.start) for call in calls}
-    for shift in _SHIFT.finditer(source.code):
-        count = _count(source, shift.end())
-        if count and _may_reach_32(source, source.span(*shift.span()), count):
+    with_warps = {device_function(source, call.start) for call in warp_intrinsics(source)}
+    for shift in _SHIFT.finditer(source.code) if "__device__" in source.words or with_warps else ():
+        count, operator = _count(source, shift.end()), source.span(shift.start(), shift.start() + 2)
+        if count and _may_reach_32(source, operator, count):
             function = device_function(source, count.start)
-            if function and (function in with_warps or "mask" in function[0].lower()):
+            is_all_lanes = _ALL_LANES.fullmatch(source.before(operator).text)
+            if function and (function in with_warps or "mask" in function[0].lower() or is_all_lanes):
                 is_bracketed = count.text[0] == "("
                 start = "hipcompat::clamped" + "(" * (not is_bracketed)
                 if rewrite.insert(count.start, start, "mask-shift", " ".join(count.text.split())) and not is_bracketed:
@@ -33,11 +34,11 @@ def apply(rewrite: Rewrite) -> None:
 
 
 def _count(source: Source, start: int) -> Token | None:
-    """Only a name or a bracket that is the whole right operand."""
+    """Only a name, a sum of two or a bracket that is the whole right operand."""
     if source.code[start] == "(":
         count = source.span(start, source.closers.get(start, start) + 1)
         return count if source.after(count).text in (")", ";", ",", "&", "|", "^", ":") else None
-    name = _NAME.match(source.code, start)
+    name = _NAME.match(source.code, start) or _SUM.match(source.code, start)
     return source.span(*name.span()) if name else None
 
 

@@ -1,4 +1,5 @@
 // Ways of writing things that nvcc takes, and that HIP refuses or reads otherwise.
+#include <cuComplex.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
@@ -6,6 +7,7 @@
 
 #define ROUNDED(op, mode, a, b) __f##op##_##mode(a, b)
 #define ASK(name, to) cudaDeviceGetAttribute(&to, cudaDevAttr##name, 0)
+#define CALL(name, ...) cuda##name(__VA_ARGS__)
 
 struct Plan {
     int warpSize;
@@ -63,6 +65,23 @@ __global__ void elected(unsigned *out) {
     if (won) asm volatile(STORE ".u32 [%0], %1;" ::"l"(out + threadIdx.x / 32), "r"(threadIdx.x << 8 | lane));
 }
 
+struct Slot {
+    unsigned short owner, spare;
+};
+
+__device__ unsigned low_bits(int count) { return 0xffffffffu >> (32 - count); }
+
+__global__ void far_ends(unsigned *out, float large, int count) {
+    const cuComplex z = make_cuComplex(3 * large, 4 * large);
+    out[0] = __float_as_uint(cuCabsf(z)), out[1] = __float_as_uint(cuCdivf(z, cuConjf(z)).y) >> 4;
+    out[2] = cuCabs(make_cuDoubleComplex(3e-200 * count + 3e-200, 4e-200)) * 1.1e200;
+    out[3] = sizeof(rsqrt(large)) << 4 | sizeof(pow(large, 2)), out[4] = pow(large, 2) / 9e49;
+    const int lane = 31 + count;
+    out[5] = low_bits(count), out[6] = __activemask() << lane + 1, out[7] = 0;
+    Slot *slot = (Slot *)&out[7];
+    atomicCAS(&slot->owner, 0, 9);
+}
+
 void show(const unsigned *values, int count) {
     cudaDeviceSynchronize();
     for (int i = 0; i < count; ++i) printf("%x%c", values[i], i + 1 < count ? ' ' : '\n');
@@ -78,6 +97,9 @@ int main() {
     show(out, 3);
     elected<<<1, 128>>>(out);
     show(out, 4);
+    CALL(FuncSetAttribute, far_ends, cudaFuncAttributeMaxDynamicSharedMemorySize, 1024);
+    far_ends<<<1, 1>>>(out, 1e25f, 0);
+    show(out, 8);
 
     cudaGraph_t graph;
     cudaGraphNode_t fill, kernel;
@@ -108,4 +130,7 @@ int main() {
     ASK(WarpSize, asked);
     cudaGetDeviceProperties(&properties, 0);
     printf("%d %d %d\n", asked, width(&properties), width(&plan));
+    CALL(DeviceGetAttribute, &asked, cudaDevAttrWarpSize, 0);
+    const float near_one = 1.1f;
+    printf("%d %zu\n", asked, sizeof(sqrt(near_one)));
 }

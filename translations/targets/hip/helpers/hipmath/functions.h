@@ -1,5 +1,5 @@
-// Host versions of functions that HIP has only on the device. Each is a template, so that it gives way to a C library
-// that has its own.
+// Overloads of maths functions that CUDA has and HIP lacks. Those that are templates give way to a library that has
+// its own.
 
 //: real
 #include <cmath>
@@ -41,94 +41,112 @@ inline double scaled_erfc(long double x) {
 }
 
 //: rsqrt
-// CUDA's rsqrt on the host.
+// CUDA's rsqrt on the host, and for a float on the device.
 template <class T>
 real<T> rsqrt(T x) { return 1 / std::sqrt(double(x)); }
+template <class = void>
+__device__ float rsqrt(float x) { return ::rsqrtf(x); }
 
 //: rsqrtf
 // CUDA's rsqrtf on the host.
 template <class = void>
-float rsqrtf(float x) { return rsqrt(x); }
+float rsqrtf(float x) { return rsqrt(double(x)); }
 
 //: rcbrt
-// CUDA's rcbrt on the host.
+// CUDA's rcbrt on the host, and for a float on the device.
 template <class T>
 real<T> rcbrt(T x) { return 1 / std::cbrt(double(x)); }
+template <class = void>
+__device__ float rcbrt(float x) { return ::rcbrtf(x); }
 
 //: rcbrtf
 // CUDA's rcbrtf on the host.
 template <class = void>
-float rcbrtf(float x) { return rcbrt(x); }
+float rcbrtf(float x) { return rcbrt(double(x)); }
 
 //: sinpi
-// CUDA's sinpi on the host.
+// CUDA's sinpi on the host, and for a float on the device.
 template <class T>
 real<T> sinpi(T x) { return sin_of_half_turns(x, 0); }
+template <class = void>
+__device__ float sinpi(float x) { return ::sinpif(x); }
 
 //: sinpif
 // CUDA's sinpif on the host.
 template <class = void>
-float sinpif(float x) { return sinpi(x); }
+float sinpif(float x) { return sinpi(double(x)); }
 
 //: cospi
-// CUDA's cospi on the host.
+// CUDA's cospi on the host, and for a float on the device.
 template <class T>
 real<T> cospi(T x) { return sin_of_half_turns(x, 0.5); }
+template <class = void>
+__device__ float cospi(float x) { return ::cospif(x); }
 
 //: cospif
 // CUDA's cospif on the host.
 template <class = void>
-float cospif(float x) { return cospi(x); }
+float cospif(float x) { return cospi(double(x)); }
 
 //: erfinv
-// CUDA's erfinv on the host.
+// CUDA's erfinv on the host, and for a float on the device.
 template <class T>
 real<T> erfinv(T x) { return std::copysign(solve_erf(std::fabs(x), 1.0L - std::fabs(x)), x); }
+template <class = void>
+__device__ float erfinv(float x) { return ::erfinvf(x); }
 
 //: erfinvf
 // CUDA's erfinvf on the host.
 template <class = void>
-float erfinvf(float x) { return erfinv(x); }
+float erfinvf(float x) { return erfinv(double(x)); }
 
 //: erfcinv
-// CUDA's erfcinv on the host.
+// CUDA's erfcinv on the host, and for a float on the device.
 template <class T>
 real<T> erfcinv(T x) { return x > 1 ? -solve_erf(x - 1.0L, 2.0L - x) : solve_erf(1.0L - x, x); }
+template <class = void>
+__device__ float erfcinv(float x) { return ::erfcinvf(x); }
 
 //: erfcinvf
 // CUDA's erfcinvf on the host.
 template <class = void>
-float erfcinvf(float x) { return erfcinv(x); }
+float erfcinvf(float x) { return erfcinv(double(x)); }
 
 //: erfcx
-// CUDA's erfcx on the host.
+// CUDA's erfcx on the host, and for a float on the device.
 template <class T>
 real<T> erfcx(T x) { return scaled_erfc(x); }
+template <class = void>
+__device__ float erfcx(float x) { return ::erfcxf(x); }
 
 //: erfcxf
 // CUDA's erfcxf on the host.
 template <class = void>
-float erfcxf(float x) { return erfcx(x); }
+float erfcxf(float x) { return erfcx(double(x)); }
 
 //: normcdf
-// CUDA's normcdf on the host.
+// CUDA's normcdf on the host, and for a float on the device.
 template <class T>
 real<T> normcdf(T x) { return std::erfc(x * -0.707106781186547524400844362104849039L) / 2; }
+template <class = void>
+__device__ float normcdf(float x) { return ::normcdff(x); }
 
 //: normcdff
 // CUDA's normcdff on the host.
 template <class = void>
-float normcdff(float x) { return normcdf(x); }
+float normcdff(float x) { return normcdf(double(x)); }
 
 //: normcdfinv
-// CUDA's normcdfinv on the host.
+// CUDA's normcdfinv on the host, and for a float on the device.
 template <class T>
 real<T> normcdfinv(T x) { return -std::sqrt(2.0) * erfcinv(2.0 * x); }
+template <class = void>
+__device__ float normcdfinv(float x) { return ::normcdfinvf(x); }
 
 //: normcdfinvf
 // CUDA's normcdfinvf on the host.
 template <class = void>
-float normcdfinvf(float x) { return normcdfinv(x); }
+float normcdfinvf(float x) { return normcdfinv(double(x)); }
 
 //: sincospi
 // CUDA's sincospi on the host.
@@ -139,3 +157,8 @@ void sincospi(X x, T *sine, T *cosine) { *sine = sinpi(T(x)), *cosine = cospi(T(
 // CUDA's sincospif on the host.
 template <class = void>
 void sincospif(float x, float *sine, float *cosine) { sincospi(x, sine, cosine); }
+
+//: pow
+#include <cmath>
+// CUDA raises a float to an int's power in double, as C++ asks. HIP's device does it in float.
+CROSSWARP_PREFERRED __host__ __device__ inline double pow(float x, int n) { return ::pow(double(x), double(n)); }
