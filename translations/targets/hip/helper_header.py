@@ -2,6 +2,7 @@
 
 Each folder of `helpers/` is a namespace, but for `macros/`, which is the global one. In its files a line `//: a b`
 starts a helper that defines the names `a` and `b`. A helper brings along every other that its code names.
+Device code is hidden from a plain C++ compiler, unless that line ends in `(plain)`.
 """
 
 import re
@@ -40,6 +41,7 @@ class _Helper:
     names: tuple[str, ...]
     code: str
     includes: tuple[str, ...]
+    needs_device: bool
 
 
 def used_helpers(text: str) -> set[str]:
@@ -78,7 +80,7 @@ def header_text(texts: Iterable[str]) -> str:
     def visit(helper: _Helper, visiting: tuple[_Helper, ...]) -> bool:
         if helper not in needs_device and helper not in visiting:
             below = [visit(other, (*visiting, helper)) for other in _needed_by(helper)]
-            needs_device[helper] = any(below) or "__device__" in helper.code
+            needs_device[helper] = any(below) or helper.needs_device
         return needs_device.get(helper, False)
 
     for name, helper in _helpers().items():
@@ -118,10 +120,10 @@ def _helpers() -> dict[str, _Helper]:
     for file in sorted(Path(__file__).with_name("helpers").glob("*/*.h")):
         namespace = "" if file.parent.name == GLOBAL_FOLDER else file.parent.name
         _, *parts = _START.split(file.read_text())
-        for names, code in zip(parts[::2], parts[1::2], strict=True):
-            helper = _Helper(
-                namespace, tuple(names.split()), _INCLUDE.sub("", code).strip(), tuple(_INCLUDE.findall(code))
-            )
+        for head, code in zip(parts[::2], parts[1::2], strict=True):
+            names, is_plain, _ = head.partition("(plain)")
+            body, includes = _INCLUDE.sub("", code).strip(), tuple(_INCLUDE.findall(code))
+            helper = _Helper(namespace, tuple(names.split()), body, includes, "__device__" in body and not is_plain)
             helpers |= {f"{namespace}::{name}" if namespace else name: helper for name in helper.names}
     return helpers
 

@@ -187,6 +187,8 @@ def test_an_edit_that_goes_by_the_wave_again_is_found(edit, code):
         ("(1 << (n - base)) - 1", True),
         ("FULL >> (warpSize - lane)", True),
         ("m & (~0u << (lane + 1))", True),
+        ("m >> lane + 1", True),
+        ("m >> lane + 1 - n", False),
         ("(1u << lane) - 1", False),
         ("(1u << (threadIdx.x & 31)) - 1", False),
         ("(m << n) | (m >> (32 - n))", False),
@@ -198,3 +200,16 @@ def test_a_mask_whose_shift_may_reach_32_is_clamped_in_warp_code_only(shift, is_
     result = port({"a.cu": text})
     assert result.text("a.cu").count("hipcompat::clamped(") == is_clamped
     assert port(result.tree).tree == result.tree
+
+
+@pytest.mark.parametrize(
+    ("function", "is_clamped"),
+    [
+        ("__device__ unsigned low_mask(int n) { return (1u << n) - 1; }", True),
+        ("__device__ unsigned low(int n) { return 0xffffffffu >> (32 - n); }", True),
+        ("__device__ unsigned top(unsigned hash, int n) { return hash >> (32 - n); }", False),
+        ("unsigned low_mask(int n) { return 0xffffffffu >> (32 - n); }", False),
+    ],
+)
+def test_a_mask_that_a_header_makes_is_clamped_too(function, is_clamped):
+    assert ("hipcompat::clamped(" in port({"a.cuh": function}).text("a.cuh")) == is_clamped

@@ -127,6 +127,24 @@ def test_overloads_of_min_reach_a_header_through_its_includer_only_where_needed(
     assert ('using hipmath::min;\n#include "m.h"' in result.text("a.cu")) == is_needed
 
 
+@pytest.mark.parametrize(
+    ("text", "added"),
+    [
+        ("float f(float a) { return sqrt(a); }", ["#include <math.h>"]),
+        ("double f(double a) { return sqrt(a); }", []),
+        ("float f(float a) { return std::sqrt(a) + v.exp(a); }", []),
+        ("__device__ float f(float a) { return sqrt(a) + pow(a, 2.0f) + rsqrtf(a); }", []),
+        ("__device__ float f(float a) { return rsqrt(a); }", ["using hipmath::rsqrt;"]),
+        ("__device__ float f(float a) { return pow(a, 2); }", ["using hipmath::pow;"]),
+        ("__device__ double f(double a) { return rsqrt(a) + pow(a, 2); }", []),
+    ],
+)
+def test_maths_on_a_float_gets_cudas_overloads_only_where_needed(text, added):
+    result = port({"a.cu": f"{text}\n"})
+    assert [line for line in result.text("a.cu").splitlines() if "math" in line] == added
+    assert port(result.tree).tree == result.tree
+
+
 def test_a_person_who_drops_the_overloads_is_told():
     text = RUNTIME + "float f(float a) { return min(a, 2.5f); }\n"
     assert [finding.code for finding in HIP.inspect(UnitKind.HOST, text, {})] == ["host-min-max"]

@@ -79,3 +79,16 @@ def test_the_ports_programs_are_found_with_the_originals_files_and_flags(toolcha
     original = programs(project(name))
     assert len(original) > 0
     assert programs(port(project(name)).tree) == original
+
+
+def test_a_host_compiler_builds_and_runs_the_complex_helpers(run, toolchain, tmp_path):
+    text = """#include <cuComplex.h>
+int main() {
+    const cuComplex z = make_cuComplex(3e25f, 4e25f);
+    return !(fabs(cuCabsf(z) / 5e25 - 1) < 1e-6 && fabs(cuCdivf(z, z).x - 1) < 1e-6);
+}
+"""
+    for path, data in port({"main.cpp": text}).tree.items():
+        (tmp_path / path).write_bytes(data)
+    run(tmp_path, "g++", "-D__HIP_PLATFORM_AMD__", f"-I{toolchain.hip_root}/include", "main.cpp", "-o", "main")
+    run(tmp_path, "./main")

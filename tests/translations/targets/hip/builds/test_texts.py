@@ -73,6 +73,12 @@ def test_the_toolkit_becomes_rocm_and_host_files_learn_the_platform():
     )
 
 
+def test_a_folder_that_is_worked_out_from_nvccs_place_is_the_toolkit():
+    text = "TOP = $(dir $(shell which nvcc))..\nCXXFLAGS += -isystem $(TOP)/include\nLDLIBS = -L$(TOP)/lib64\n"
+    expected = "CXXFLAGS += -D__HIP_PLATFORM_AMD__ -isystem $(TOP)/include\nLDLIBS = -L$(TOP)/lib\n"
+    assert ported("Makefile", text).endswith(expected)
+
+
 def test_a_command_that_named_no_chip_gets_the_default_ones_and_its_objects_stay_objects():
     text = "app:\n\tnvcc a.cu b.o -o app\n"
     assert ported("Makefile", text) == f"{CHIPS}\napp:\n\thipcc {OFFLOAD} a.cu -xnone b.o -o app\n"

@@ -26,6 +26,12 @@ cudaError_t cudaProfilerStop(void);
 template <class T> cudaError_t hipHostMalloc(T **start, size_t size, unsigned flags = cudaHostAllocDefault) {
     return cudaHostAlloc((void **)start, size, flags);
 }
+
+// A function, since a port may wrap it in a macro of the same name.
+inline cudaError_t hipFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value) {
+    return cudaFuncSetAttribute(kernel, attribute, value);
+}
 #else
 #define hipHostMalloc cudaHostAlloc
+#define hipFuncSetAttribute cudaFuncSetAttribute
 #endif

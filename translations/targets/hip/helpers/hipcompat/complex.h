@@ -1,6 +1,6 @@
 // The complex functions that square their operands in HIP, and so overflow or vanish where CUDA's do not.
 
-//: scaled_abs
+//: scaled_abs (plain)
 #include <math.h>
 template <class T>
 __host__ __device__ inline T scaled_abs(T x, T y) {
@@ -9,7 +9,7 @@ __host__ __device__ inline T scaled_abs(T x, T y) {
     return larger == 0 || larger == T(INFINITY) ? x + y : larger * sqrt(1 + ratio * ratio);
 }
 
-//: scaled_quotient
+//: scaled_quotient (plain)
 #include <math.h>
 template <class C>
 __host__ __device__ inline C scaled_quotient(C a, C b) {
@@ -19,14 +19,14 @@ __host__ __device__ inline C scaled_quotient(C a, C b) {
     return {(a.x * b.x + a.y * b.y) * inverse, (a.y * b.x - a.x * b.y) * inverse};
 }
 
-//: Cabsf
+//: Cabsf (plain)
 __host__ __device__ inline float Cabsf(float2 z) { return scaled_abs<float>(z.x, z.y); }
 
-//: Cabs
+//: Cabs (plain)
 __host__ __device__ inline double Cabs(double2 z) { return scaled_abs<double>(z.x, z.y); }
 
-//: Cdivf
+//: Cdivf (plain)
 __host__ __device__ inline float2 Cdivf(float2 a, float2 b) { return scaled_quotient(a, b); }
 
-//: Cdiv
+//: Cdiv (plain)
 __host__ __device__ inline double2 Cdiv(double2 a, double2 b) { return scaled_quotient(a, b); }

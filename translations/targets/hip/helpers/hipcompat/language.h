@@ -40,7 +40,7 @@ template <class Vector> __host__ __device__ inline auto fields(const Vector &vec
     return result;
 }
 
-//: clamped
+//: clamped (plain)
 // A shift count that acts as on NVIDIA's chips, where a shift by the whole width leaves none of the bits.
 struct clamped {
     unsigned count;
