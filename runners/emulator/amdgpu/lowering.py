@@ -58,7 +58,8 @@ def device_ir(toolchain: Toolchain, sources: Sources, options: Sequence[str], ar
     if not outcome.succeeded:
         output = outcome.stderr.decode(errors="replace")
         diagnostics = read_diagnostics(output, sources)
-        reason = next((each.message for each in diagnostics if each.severity == "error"), tidy(output[-500:], sources))
+        errors = (f"{d.path or sources.entry}:{d.line}: {d.message}" for d in diagnostics if d.severity == "error")
+        reason = next(errors, tidy(output[-500:], sources))
         raise BuildFailed(f"{sources.entry} does not compile for {architecture}: {reason}", diagnostics)
     return outcome.files["out"].decode("latin-1")
 

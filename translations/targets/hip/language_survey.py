@@ -6,7 +6,7 @@ from collections.abc import Set
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
-from translations.targets.hip.half_pairs import PAIR_COMPARISONS, may_compare_pairs
+from translations.targets.hip.half_comparisons import HALF_ORDER, needed_comparisons
 from translations.targets.hip.host_halves import HALF_OPERATORS, may_compute_with_halves
 from translations.targets.hip.host_math import calls_in_need, own_functions
 from translations.targets.hip.pasting import aliases, pastes
@@ -40,8 +40,8 @@ class LanguageSurvey:
     def read(self, path: str, source: Source) -> None:
         if calls := calls_in_need(source):
             self._calls[path] = {call.text: call.start for call in calls}
-        if may_compare_pairs(source):
-            self._calls.setdefault(path, {})[PAIR_COMPARISONS] = 0
+        for name in needed_comparisons(source):
+            self._calls.setdefault(path, {})[name] = 0
         if own := own_functions(source):
             self._own[path] = own
         if found := vector_aliases(source):
@@ -65,6 +65,8 @@ class LanguageSurvey:
         """By path, and only for the files of which there is something to say."""
         for path in self._having["half"] if "half" in features else ():  # or else `half` is a name of the project's
             self._calls.setdefault(path, {})[HALF_OPERATORS] = 0  # ahead of every template that a half may reach
+        for calls in () if "half" in features else self._calls.values():
+            calls.pop(HALF_ORDER, None)
         for path in self._project.paths if self._calls or self._aliases else ():
             self._inherit(path)
         for macro in _VERSION_HEADERS:

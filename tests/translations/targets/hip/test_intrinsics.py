@@ -155,3 +155,16 @@ def test_an_edit_that_brings_an_intrinsic_back_gets_a_finding(call, code):
 )
 def test_half_operators_are_added_only_where_host_code_may_use_them(host_code, is_added):
     assert ("using namespace hipmath::half_operators;" in kernel("", before=f"{FP16}{host_code}\n")) == is_added
+
+
+@pytest.mark.parametrize(
+    ("code", "is_added"),
+    [
+        (FP16 + "__device__ bool f(half a, half b) { return a >= b; }", True),
+        (FP16 + "__device__ bool f(const __half *a, half b) { return a[1] <= b; }", True),
+        (FP16 + "__device__ bool f(half *a, half *b, half c) { return a <= b && c < *a; }", False),
+        ("__device__ bool f(int n, int half) { n = half * n; return n >= 1; }", False),
+    ],
+)
+def test_halves_that_are_compared_or_equal_get_cudas_answer_for_nan(code, is_added):
+    assert ("using namespace hipmath::half_order;" in kernel("", before=f"{code}\n")) == is_added

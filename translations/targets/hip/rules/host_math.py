@@ -3,13 +3,14 @@
 One using-declaration leaves the choice to the compiler, which knows the types, so no call has to change.
 """
 
-from translations.targets.hip.half_pairs import PAIR_COMPARISONS
+from translations.targets.hip.half_comparisons import HALF_ORDER, PAIR_COMPARISONS
 from translations.targets.hip.host_halves import HALF_OPERATORS
 from translations.targets.hip.passage import Rewrite
 from translations.targets.hip.rules.helper_include import include_helpers
 from translations.targets.hip.rules.runtime_include import was_read_by_nvcc
 
-_OPERATORS = {HALF_OPERATORS: "host-halves", PAIR_COMPARISONS: "pair-comparisons"}  # each to its note
+# Each to its note.
+_OPERATORS = {HALF_OPERATORS: "host-halves", PAIR_COMPARISONS: "pair-comparisons", HALF_ORDER: "half-order"}
 
 
 def apply(rewrite: Rewrite) -> None:

@@ -43,3 +43,15 @@ CROSSWARP_BOTH(__hip_bfloat162, <) CROSSWARP_BOTH(__hip_bfloat162, >)
 #endif
 
 }  // namespace pair_comparisons
+
+//: half_order
+// False where an operand is NaN. ROCm takes a >= b as !(a < b).
+#include <hip/hip_fp16.h>
+namespace half_order {
+
+#ifndef __HIP_PLATFORM_NVIDIA__
+CROSSWARP_PREFERRED __device__ inline bool operator<=(const __half &a, const __half &b) { return __hle(a, b); }
+CROSSWARP_PREFERRED __device__ inline bool operator>=(const __half &a, const __half &b) { return __hge(a, b); }
+#endif
+
+}  // namespace half_order

@@ -78,6 +78,8 @@ __global__ void far_ends(unsigned *out, float large, int count) {
     out[3] = sizeof(rsqrt(large)) << 4 | sizeof(pow(large, 2)), out[4] = pow(large, 2) / 9e49;
     const int lane = 31 + count;
     out[5] = low_bits(count), out[6] = __activemask() << lane + 1, out[7] = 0;
+    const half none = __float2half(nanf("") + count), one = __float2half(1);
+    out[8] = (none >= one) << 12 | (one <= none) << 8 | (one >= one) << 4 | (one <= one);
     Slot *slot = (Slot *)&out[7];
     atomicCAS(&slot->owner, 0, 9);
 }
@@ -99,7 +101,7 @@ int main() {
     show(out, 4);
     CALL(FuncSetAttribute, far_ends, cudaFuncAttributeMaxDynamicSharedMemorySize, 1024);
     far_ends<<<1, 1>>>(out, 1e25f, 0);
-    show(out, 8);
+    show(out, 9);
 
     cudaGraph_t graph;
     cudaGraphNode_t fill, kernel;
