@@ -72,7 +72,10 @@ def people(sign_in, owner, outsider, project):
     people |= {ADMINISTRATOR: owner, "outsider": outsider, "root": sign_in("root", "Operators", VIEWER)}
     User.objects.filter(username="root").update(is_superuser=True)
     for client in people.values():
-        client.token = client.user.api_tokens.create(name="t", token_hash=hashed(client.user.username))
+        # Out of the sequences' reach, since a runner's token shares one of these ids.
+        client.token = client.user.api_tokens.create(
+            pk=10**6 + client.user.pk, name="t", token_hash=hashed(client.user.username)
+        )
     return people | {"visitor": Client()}
 
 

@@ -1,4 +1,5 @@
 // Calls each intrinsic on edge and random values, and prints a digest of the bits of each line's results.
+#include <cuComplex.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <cuda_fp8.h>
@@ -16,7 +17,7 @@
 #include <initializer_list>
 
 using u64 = unsigned long long;
-constexpr int kEdges = 16, kThreads = 1024, kLines = 620;
+constexpr int kEdges = 16, kThreads = 1024, kLines = 630;
 constexpr int kTop = __LINE__;  // results are filed by line from here, since a port adds lines above
 
 struct alignas(16) Operands {
@@ -221,6 +222,10 @@ __global__ void floats(const Operands *in, u64 *out) {
     PUT(__frsqrt_rn(x));
     PUT(__fadd_rn(__fmul_rn(y, z), x), __fmaf_rd(x, y, -__fmul_rn(x, y)));
     PUT(__saturatef(x));
+    PUT(cuCabsf({x, y}));
+    // Powers of two, since either compiler may fuse the products.
+    const cuComplex quotient = cuCdivf({1 + fabsf(x), 1 + fabsf(y)}, {0x1p80f, -0x1p80f});
+    PUT(quotient.x, quotient.y);
     PUT(__float2int_rn(x), __float2uint_rd(x));
 }
 
@@ -238,6 +243,9 @@ __global__ void doubles(const Operands *in, u64 *out) {
     PUT(__ddiv_rd(p, q));
     PUT(__ddiv_ru(p, q));
     PUT(__ddiv_rz(p, q));
+    PUT(cuCabs({p, q}));
+    const cuDoubleComplex quotient = cuCdiv({1 + fabs(p), 1 + fabs(q)}, {0x1p800, -0x1p800});
+    PUT(quotient.x, quotient.y);
     PUT(__drcp_rd(p));
     PUT(__drcp_ru(p));
     PUT(__drcp_rz(p));
