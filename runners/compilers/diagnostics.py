@@ -64,6 +64,12 @@ def read_diagnostics(output: str, sources: Sources) -> tuple[Diagnostic, ...]:
     return tuple(each for kept in groups.values() for first, notes in kept.items() for each in (first, *notes))
 
 
+def first_error(diagnostics: tuple[Diagnostic, ...], output: str, sources: Sources) -> str:
+    """With its file and line. If none was read, the end of the compiler's output."""
+    errors = (f"{d.path or sources.entry}:{d.line}: {d.message}" for d in diagnostics if d.severity == "error")
+    return next(errors, tidy(output.strip()[-500:], sources))
+
+
 def missing_header(diagnostics: tuple[Diagnostic, ...]) -> str:
     for diagnostic in diagnostics:
         if diagnostic.severity == "error" and (match := _MISSING_HEADER.match(diagnostic.message)):

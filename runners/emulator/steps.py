@@ -10,8 +10,8 @@ from pathlib import Path
 from runners.builds import Sources
 from runners.cache import DiskCache
 from runners.compilers.builder import COMPILE_LIMITS
-from runners.compilers.diagnostics import read_diagnostics
-from runners.compilers.staging import staged, tidy
+from runners.compilers.diagnostics import first_error, read_diagnostics
+from runners.compilers.staging import staged
 from runners.cores import one_core
 from runners.devices.base import BuildFailed
 from runners.home import home
@@ -58,8 +58,7 @@ class Steps:
             return outcome.files
         output = outcome.stderr.decode(errors="replace")
         diagnostics = read_diagnostics(output, sources)
-        errors = (f"{d.path or sources.entry}:{d.line}: {d.message}" for d in diagnostics if d.severity == "error")
-        first = next(errors, tidy(output.strip()[-500:], sources))
+        first = first_error(diagnostics, output, sources)
         raise BuildFailed(f"{sources.entry} does not compile: {first}", diagnostics)
 
     def run(

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from runners.builds import Sources
 from runners.cache import DiskCache
-from runners.compilers.diagnostics import read_diagnostics
-from runners.compilers.staging import staged, tidy
+from runners.compilers.diagnostics import first_error, read_diagnostics
+from runners.compilers.staging import staged
 from runners.cores import one_core
 from runners.devices.base import BuildFailed
 from runners.emulator.steps import RUNNERS, source_hash
@@ -49,8 +49,7 @@ class Workshop:
                 return outcome
             output = outcome.stderr.decode(errors="replace")
             diagnostics = read_diagnostics(output, sources)
-            places = (f"{d.path or sources.entry}:{d.line}: {d.message}" for d in diagnostics if d.severity == "error")
-            first = next(places, tidy(output.strip()[-500:], sources))
+            first = first_error(diagnostics, output, sources)
             raise BuildFailed(f"{sources.entry} does not compile: {first}", diagnostics)
 
         return self._once((command, sources.digest, sorted(headers.items()), source_hash("compilers/staging.py")), make)

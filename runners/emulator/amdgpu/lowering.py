@@ -6,8 +6,8 @@ from pathlib import Path
 
 from runners.builds import Sources
 from runners.compilers.clang import ClangPass, hip_command
-from runners.compilers.diagnostics import read_diagnostics
-from runners.compilers.staging import project_path, staged, tidy
+from runners.compilers.diagnostics import first_error, read_diagnostics
+from runners.compilers.staging import project_path, staged
 from runners.devices.base import BuildFailed, KernelEntry, ModuleContents, SymbolEntry
 from runners.emulator.amdgpu.functions import argument_places
 from runners.emulator.amdgpu.ir import Module
@@ -58,8 +58,7 @@ def device_ir(toolchain: Toolchain, sources: Sources, options: Sequence[str], ar
     if not outcome.succeeded:
         output = outcome.stderr.decode(errors="replace")
         diagnostics = read_diagnostics(output, sources)
-        errors = (f"{d.path or sources.entry}:{d.line}: {d.message}" for d in diagnostics if d.severity == "error")
-        reason = next(errors, tidy(output[-500:], sources))
+        reason = first_error(diagnostics, output, sources)
         raise BuildFailed(f"{sources.entry} does not compile for {architecture}: {reason}", diagnostics)
     return outcome.files["out"].decode("latin-1")
 

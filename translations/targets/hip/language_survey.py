@@ -63,10 +63,12 @@ class LanguageSurvey:
 
     def facts(self, features: Set[str]) -> dict[str, dict[str, Any]]:
         """By path, and only for the files of which there is something to say."""
-        for path in self._having["half"] if "half" in features else ():  # or else `half` is a name of the project's
-            self._calls.setdefault(path, {})[HALF_OPERATORS] = 0  # ahead of every template that a half may reach
-        for calls in () if "half" in features else self._calls.values():
-            calls.pop(HALF_ORDER, None)
+        if "half" in features:
+            for path in self._having["half"]:
+                self._calls.setdefault(path, {})[HALF_OPERATORS] = 0  # ahead of every template that a half may reach
+        else:  # `half` is a name of the project's
+            for calls in self._calls.values():
+                calls.pop(HALF_ORDER, None)
         for path in self._project.paths if self._calls or self._aliases else ():
             self._inherit(path)
         for macro in _VERSION_HEADERS:

@@ -21,19 +21,20 @@ _COMMA = re.compile(r"\s*,")
 def port_setup_py(document: Document) -> None:
     if "cpp_extension" not in document.text:
         return  # a compiler driver of its own, which findings point to
-    try:
-        tree = _parse(document.text)
-    except (SyntaxError, ValueError, RecursionError):
-        return
     original = document.text
-    document.apply(_Script(original, tree).edits())
-    if document.text != original:
-        document.apply(_Script(document.text, _parse(document.text)).emptied_statements())
+    if script := _read(original):
+        document.apply(script.edits())
+    if document.text != original and (script := _read(document.text)):
+        document.apply(script.emptied_statements())
 
 
-def _parse(text: str) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):
-        return ast.parse(text.removeprefix("\ufeff"))
+def _read(text: str) -> "_Script | None":
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text.removeprefix("\ufeff"))
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+    return _Script(text, tree)
 
 
 class _Script:
@@ -77,12 +78,13 @@ class _Script:
 
     def _list_edits(self, node: ast.List | ast.Tuple) -> Iterator[Edit]:
         changes = list(self._changes(node.elts, self._label(node)))
-        gone = {index for first, last, _, _ in changes for index in range(first, last + 1)}
-        left = [self._text[slice(*self._span(item))] for index, item in enumerate(node.elts) if index not in gone]
-        left += [word for _, _, words, _ in changes for word in words]
-        if isinstance(node, ast.Tuple) and changes and len(left) < 2:  # which is a tuple only when spelled so
-            yield Edit(*self._span(node), f"({''.join(f'{word},' for word in left)})", changes[0][3])
-            return
+        if isinstance(node, ast.Tuple) and changes:
+            gone = {index for first, last, _, _ in changes for index in range(first, last + 1)}
+            left = [self._text[slice(*self._span(item))] for index, item in enumerate(node.elts) if index not in gone]
+            left += [word for _, _, words, _ in changes for word in words]
+            if len(left) < 2:  # which is a tuple only when spelled so
+                yield Edit(*self._span(node), f"({left[0]},)" if left else "()", changes[0][3])
+                return
         for first, last, words, note in changes:
             start, end = self._span(node.elts[first])[0], self._span(node.elts[last])[1]
             if not words and (comma := _COMMA.match(self._text, end)):

@@ -15,14 +15,16 @@ def apply(rewrite: Rewrite) -> None:
             if include.header == carrier:
                 _add(rewrite, source.code.rfind("\n", 0, include.start) + 1 or source.line_start(0), header)
 
-    if rewrite.surroundings.path.lower().endswith((".c", ".cc", ".cpp", ".cxx")):
+    path = rewrite.surroundings.path.lower()
+    if path.endswith((".c", ".cc", ".cpp", ".cxx")):
         return
     if any(include.header == "math.h" for include in source.directives.includes):
         return
     calls = [
         call for call in source.find(_CLASSIFIERS) if source.after(call).text == "(" and not source.is_member(call)
     ]
-    calls += standard_calls_on_floats(source) if rewrite.surroundings.path.lower().endswith((".cu", ".cuh")) else ()
+    if path.endswith((".cu", ".cuh")):
+        calls += standard_calls_on_floats(source)
     if any(rewrite.on_host(call.start) for call in calls) and (top := top_of_file(rewrite)) is not None:
         _add(rewrite, top, "math.h")
 

@@ -1,6 +1,7 @@
 """Rewrites inline PTX as C++. It runs after the rules that may change an operand, and takes their edits in."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 
 from translations.targets.hip.passage import Rewrite
@@ -84,14 +85,13 @@ def _write_out_forms(rewrite: Rewrite, statement: Statement) -> bool:
         forms = forms_of(rewrite.source, statement)
     except Unsupported:
         return False
-    opcodes = list(dict.fromkeys(opcode for each in forms.translations for opcode in each.opcodes))
+    opcodes, caveats = _opcodes_and_caveats(forms.translations)
     if rewrite.on_host(statement.keyword.start) and not any("." in opcode for opcode in opcodes):
         return False
     texts = (rewrite.edited(operand.start, operand.end) for operand in forms.operands)
     call = f"{forms.selector}({', '.join(f'({text})' if ',' in text else text for text in texts)})"
     if not rewrite.supersede(statement.keyword.start, statement.end, call, "ptx-macro-forms", _listed(opcodes)):
         return False
-    caveats = " ".join(dict.fromkeys(caveat for each in forms.translations for caveat in each.caveats))
     start = rewrite.source.line_start(forms.macro.start)
     rewrite.insert(start, forms.definitions, "ptx-hardware-register" if caveats else "", _listed(opcodes), caveats)
     for argument in forms.respelled:
@@ -112,11 +112,16 @@ def _write_out_choices(rewrite: Rewrite, statement: Statement) -> bool:
         return False
     # From past the `#`, which leaves out the lines that were put above it.
     lines = [(f"#{rewrite.edited(at.start + 1, at.end)}", each.lines or ["(void)0;"]) for at, each in done.items()]
-    opcodes = list(dict.fromkeys(opcode for each in done.values() for opcode in each.opcodes))
-    caveats = " ".join(dict.fromkeys(caveat for each in done.values() for caveat in each.caveats))
+    opcodes, caveats = _opcodes_and_caveats(done.values())
     code = "ptx-hardware-register" if caveats else "ptx-rewritten"
     edit = replacement_by_branch(source, statement, lines)
     return edit is not None and rewrite.supersede(*edit, code, _listed(opcodes), caveats)
+
+
+def _opcodes_and_caveats(translations: Collection[Translation]) -> tuple[list[str], str]:
+    opcodes = dict.fromkeys(opcode for each in translations for opcode in each.opcodes)
+    caveats = dict.fromkeys(caveat for each in translations for caveat in each.caveats)
+    return list(opcodes), " ".join(caveats)
 
 
 def _share_registers(rewrite: Rewrite, done: dict[Statement, Translation], left: list[Statement]) -> list[Statement]:
